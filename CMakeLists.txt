@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.20)
+project(relurate VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Least squares over sparse ReLU networks, for simulation studies")
+
+option(RELURATE_TESTS "Build the tests" OFF)
+option(RELURATE_WERROR "Treat warnings as errors" OFF)
+option(RELURATE_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE RELURATE_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fno-math-errno)
+if(RELURATE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RELURATE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "relurate needs the parallel HDF5; set HDF5_ROOT to its prefix")
+endif()
+find_package(PkgConfig REQUIRED)
+# ScaLAPACK's own CMake package is broken on Debian 12.
+pkg_search_module(SCALAPACK REQUIRED IMPORTED_TARGET scalapack-openmpi scalapack)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET openblas yaml-0.1 muparser libxxhash)
+# GSL's pkg-config file would bring a second, slow CBLAS.
+find_library(GSL_LIBRARY gsl REQUIRED)
+find_path(GSL_INCLUDE_DIR gsl/gsl_cdf.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+add_library(relurate_libraries INTERFACE)
+target_include_directories(relurate_libraries INTERFACE src include)
+target_include_directories(relurate_libraries SYSTEM INTERFACE
+  ${GSL_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(relurate_libraries INTERFACE
+  hdf5::hdf5 hdf5::hdf5_hl MPI::MPI_C PkgConfig::SCALAPACK PkgConfig::LIBRARIES
+  ${GSL_LIBRARY} ${CSV_LIBRARY} Threads::Threads m)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|api|kernels/isa)/[^/]*$")
+add_library(relurate_core STATIC ${core_sources})
+target_link_libraries(relurate_core PUBLIC relurate_libraries)
+include(src/kernels/kernels.cmake OPTIONAL)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(relurate ${cli_sources})
+target_link_libraries(relurate PRIVATE relurate_core)
+
+include(src/api/install.cmake OPTIONAL)
+
+if(RELURATE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,48 @@
+#include "base/random.h"
+
+#include <Random123/philox.h>
+#include <gsl/gsl_cdf.h>
+#include <string.h>
+#include <xxhash.h>
+
+uint64_t rr_key_integer(uint64_t key, uint64_t value) {
+    return XXH3_64bits_withSeed(&value, sizeof value, key);
+}
+
+uint64_t rr_key_number(uint64_t key, double value) {
+    value += 0.0; /* -0 and 0 are one setting. */
+    return XXH3_64bits_withSeed(&value, sizeof value, key);
+}
+
+uint64_t rr_key_text(uint64_t key, const char *text) {
+    return XXH3_64bits_withSeed(text, strlen(text), key);
+}
+
+void rr_random_block(uint64_t key, uint64_t row, uint64_t position, uint64_t bits[2]) {
+    const philox2x64_ctr_t block =
+        philox2x64((philox2x64_ctr_t){{row, position}}, (philox2x64_key_t){{key}});
+    bits[0] = block.v[0];
+    bits[1] = block.v[1];
+}
+
+rr_stream rr_stream_open(uint64_t key, uint64_t row) {
+    return (rr_stream){.key = key, .row = row};
+}
+
+uint64_t rr_random_bits(rr_stream *stream) {
+    if (stream->drawn % 2 == 0)
+        rr_random_block(stream->key, stream->row, stream->drawn / 2, stream->bits);
+    return stream->bits[stream->drawn++ % 2];
+}
+
+double rr_random_uniform(rr_stream *stream) {
+    return ((double)(rr_random_bits(stream) >> 12) + 0.5) * 0x1p-52;
+}
+
+double rr_random_normal(rr_stream *stream) {
+    return gsl_cdf_ugaussian_Pinv(rr_random_uniform(stream));
+}
+
+size_t rr_random_below(rr_stream *stream, size_t count) {
+    return (size_t)(((__uint128_t)rr_random_bits(stream) * count) >> 64);
+}

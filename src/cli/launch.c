@@ -1,0 +1,46 @@
+#include "cli/launch.h"
+
+#include <cblas.h>
+#include <gsl/gsl_errno.h>
+#include <mpi.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+static bool mpi_started;
+static int world_rank, world_size = 1;
+
+static void end_job(int status) {
+    if (world_size > 1) MPI_Abort(MPI_COMM_WORLD, status);
+    _Exit(status);
+}
+
+void rr_launch(bool needs_mpi) {
+    /* The ranks fill the cores already, and threads would change the order of summation. */
+    openblas_set_num_threads(1);
+    gsl_set_error_handler_off();
+    rr_on_out_of_memory(end_job);
+
+    const bool launched =
+        getenv("PMIX_RANK") || getenv("PMI_RANK") || getenv("OMPI_COMM_WORLD_SIZE");
+    if (!launched && !needs_mpi) return;
+    if (!launched) {
+        /* A lone process needs no daemon and no fabric, which take 0.3 s to start. */
+        setenv("OMPI_MCA_pml", "ob1", 0);
+        setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    }
+    int granted;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &granted);
+    MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &world_size);
+    mpi_started = true;
+}
+
+bool rr_is_speaker(void) {
+    return world_rank == 0;
+}
+
+void rr_exit(int status) {
+    if (mpi_started) MPI_Finalize();
+    exit(status);
+}

@@ -1,0 +1,13 @@
+/* Starts and ends the process, with or without an MPI launcher. */
+#ifndef RR_CLI_LAUNCH_H
+#define RR_CLI_LAUNCH_H
+
+#include <stdbool.h>
+
+/* Initialises MPI if the command needs it or a launcher started us. */
+void rr_launch(bool needs_mpi);
+/* Whether this process is the one that prints. */
+bool rr_is_speaker(void);
+_Noreturn void rr_exit(int status);
+
+#endif

@@ -1,0 +1,18 @@
+/* The estimators that rr_fit_sample chooses from. */
+#ifndef RR_ESTIMATE_ESTIMATORS_H
+#define RR_ESTIMATE_ESTIMATORS_H
+
+#include "estimate/fit.h"
+
+/* Collective. The fit arrives with no clip and every input in use. The estimator sets the
+ * predictor and whatever else differs; the caller then measures train_mse unless it is set. */
+typedef rr_status rr_fitter(const rr_group *group, const rr_sample *sample,
+                            const rr_request *request, rr_fit *fit, rr_error *err);
+typedef rr_cost rr_forecast(const rr_method *method, const rr_class *limits, double n, int d,
+                            int ranks);
+
+rr_fitter rr_fit_sparse, rr_fit_dense, rr_fit_constant, rr_fit_linear, rr_fit_knn, rr_fit_kernel;
+rr_forecast rr_cost_sparse, rr_cost_dense, rr_cost_constant, rr_cost_linear, rr_cost_knn,
+    rr_cost_kernel;
+
+#endif
