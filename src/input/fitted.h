@@ -1,0 +1,56 @@
+/* A stored model: one network, with the maps between a table's columns and the network's own
+ * coordinates. Everything here is Local. */
+#ifndef RR_INPUT_FITTED_H
+#define RR_INPUT_FITTED_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "network/network.h"
+
+enum { RR_NUMERIC = -1 };
+
+/* A column that the model was fitted on. */
+typedef struct {
+    char *name;
+    int position;    /* In the training table, from 0; finds it in a table without a header. */
+    int level_count; /* 0 for a numeric column. */
+    char **levels;
+} rr_variable;
+
+/* One input of the network: (min(max(v, low), high) - offset) * scale. v is the variable's value
+ * or, where level is not RR_NUMERIC, 1 at that level and 0 elsewhere. Several inputs may read one
+ * variable. */
+typedef struct {
+    int variable, level;
+    double low, high; /* May be infinite. */
+    double offset, scale;
+} rr_input_map;
+
+/* Predicts offset + scale * (the network's output, clipped to [-clip, clip]). It owns everything,
+ * from malloc; {0} is an empty value that may be freed. */
+typedef struct {
+    rr_network network;
+    double clip, offset, scale;
+    rr_input_map *inputs; /* [network.width[0]] */
+    int variable_count;
+    rr_variable *variables;
+    char *response;    /* The target column's name. */
+    int table_columns; /* Of the training table, the response and dropped ones included. */
+} rr_fitted;
+
+/* What a fit to a table measured, in the response's units. */
+typedef struct {
+    size_t rows;          /* Fitted on. */
+    size_t missing_rows;  /* Left out for a missing cell. */
+    size_t outlier_rows;  /* Whose response was drawn in. */
+    size_t held_out_rows; /* Behind the three held-out errors, which are NaN if there are none. */
+    double train_rmse, held_out_rmse, held_out_linear_rmse, held_out_constant_rmse;
+    rr_class limits;
+    int restarts, binding;
+    double seconds;
+} rr_fitted_report;
+
+void rr_fitted_free(rr_fitted *model);
+
+#endif

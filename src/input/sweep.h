@@ -1,0 +1,74 @@
+/* A sweep file, checked and expanded into its grid. Everything here is Local, and gives the same
+ * result on every rank. */
+#ifndef RR_INPUT_SWEEP_H
+#define RR_INPUT_SWEEP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/status.h"
+#include "estimate/method.h"
+#include "model/problem.h"
+
+/* The configurations that differ in n alone. */
+typedef struct {
+    rr_problem problem; /* Its strings and arrays belong to the sweep. */
+    rr_method method;
+    char *label;  /* The target, then every setting that differs between its curves. Distinct. */
+    char *origin; /* "file:line" of its target, to put in front of a message. */
+    uint64_t key; /* Of the problem and the method; not of the seed, nor of its place in the grid. */
+} rr_curve;
+
+typedef struct {
+    char *text;      /* The file as it was typed. */
+    char *overrides; /* The --set arguments, one a line. */
+    /* Every setting used, defaults and overrides included, as a sweep file. Parsing it, with no
+     * overrides, gives this sweep again. */
+    char *settings;
+    uint64_t key; /* Of the content: comments, layout and the order of keys do not enter. */
+
+    uint64_t seed; /* At most 2^53. */
+    size_t replicates, test_points;
+    size_t keep_networks; /* Replicates 0 .. keep_networks - 1 store theirs; at most replicates. */
+    size_t size_count;
+    double *sizes; /* n: whole, distinct and increasing, up to 1e18. */
+    size_t curve_count;
+    rr_curve *curves;
+    size_t skipped;    /* Curves that the grid made impossible. */
+    char *skip_reason; /* Of the first of them; NULL if there is none. */
+
+    struct rr_arena *arena; /* Private: holds all of the above. */
+} rr_sweep;
+
+/* The caller frees *text. */
+rr_status rr_sweep_read(const char *path, char **text, rr_error *err);
+/* `name` stands for the file in messages; each override is "key=value". It draws nothing and
+ * evaluates no formula. Free the sweep whatever the status. */
+rr_status rr_sweep_parse(const char *name, const char *text, const char *const *overrides,
+                         size_t override_count, rr_sweep *sweep, rr_error *err);
+/* rr_sweep_read, then rr_sweep_parse. */
+rr_status rr_sweep_load(const char *path, const char *const *overrides, size_t override_count,
+                        rr_sweep *sweep, rr_error *err);
+/* For commands that draw samples: every formula is finite on its design, no n out-resolves its
+ * target, and n and the number of fits are within the limits of a run. */
+rr_status rr_sweep_check_sampling(const rr_sweep *sweep, rr_error *err);
+void rr_sweep_free(rr_sweep *sweep);
+
+/* configuration = curve * size_count + size; fit = configuration * replicates + replicate. */
+static inline size_t rr_sweep_configs(const rr_sweep *sweep) {
+    return sweep->curve_count * sweep->size_count;
+}
+
+static inline size_t rr_sweep_fits(const rr_sweep *sweep) {
+    return rr_sweep_configs(sweep) * sweep->replicates;
+}
+
+static inline const rr_curve *rr_config_curve(const rr_sweep *sweep, size_t config) {
+    return &sweep->curves[config / sweep->size_count];
+}
+
+static inline double rr_config_size(const rr_sweep *sweep, size_t config) {
+    return sweep->sizes[config % sweep->size_count];
+}
+
+#endif
