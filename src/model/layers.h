@@ -13,7 +13,7 @@ typedef struct {
     rr_interval domain; /* [a_i, b_i]; [0,1] in layer 0, which reads cube coordinates. */
     rr_interval range;  /* Holds every value; the next layer's domain. */
     double radius;      /* At most K; bounds the Hoelder norm of this layer's components. */
-    bool exact;         /* Derivatives are exact, else finite differences inside the domain. */
+    bool exact;         /* Has exact derivatives; a formula gives its values only. */
 } rr_model_layer;
 
 rr_model_layer rr_model_layer_at(const rr_model *model, int layer);
@@ -23,7 +23,8 @@ rr_model_layer rr_model_layer_at(const rr_model *model, int layer);
 int rr_component_inputs(const rr_model *model, int layer, int component, const int **inputs);
 
 /* D^order of a component at a point of the domain. Both arrays follow rr_component_inputs; the
- * orders add up to less than beta_i, and NULL asks for the value. A formula may give NaN or inf. */
+ * orders add up to less than beta_i, and NULL asks for the value, which is all that a layer
+ * without exact derivatives may be asked for. A formula may give NaN or inf. */
 double rr_component_derivative(rr_model *model, int layer, int component, const double *point,
                                const int *order);
 

@@ -22,7 +22,8 @@ typedef struct {
     bool in_cube;               /* Mapped inputs always lie in [0,1]^d: all but gaussian. */
     bool unit_cube;             /* The map to the cube is the identity. */
     double density_low, density_high; /* Bounds on the density on the cube; NaN without. */
-    double signal; /* The unit that noise.relative_to names; NaN if it varies with the draw. */
+    double signal;      /* The unit that noise.relative_to names; NaN if it varies with the draw. */
+    double row_seconds; /* A rough cost of drawing one whole row, for planning. */
 } rr_facts;
 
 /* Where a problem is wrong. */
