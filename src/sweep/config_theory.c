@@ -1,0 +1,28 @@
+#include "sweep/config_theory.h"
+
+#include <math.h>
+
+/* The Hoelder norm includes the sup, so K bounds f0 wherever the class describes it. */
+static double proved_sup(const rr_facts *facts) {
+    const bool in_class = facts->in_cube && facts->composition.layers > 0;
+    return fmin(facts->sup, in_class ? facts->composition.radius : NAN);
+}
+
+rr_class rr_config_class(const rr_curve *curve, const rr_facts *facts, double n) {
+    return rr_method_class(&curve->method, &facts->composition, proved_sup(facts), n,
+                           facts->inputs);
+}
+
+rr_setting rr_config_setting(const rr_curve *curve, const rr_facts *facts, double n) {
+    return (rr_setting){
+        .functions = facts->composition,
+        .networks = rr_config_class(curve, facts, n),
+        .inputs = facts->inputs,
+        .n = n,
+        .delta = 1 / n,
+        .sigma = facts->normal_noise ? facts->sigma : NAN,
+        /* Covers and approximations hold on the cube only, so no risk bound holds beyond it. */
+        .sup_bound = facts->in_cube ? proved_sup(facts) : NAN,
+        .density_low = facts->density_low,
+        .density_high = facts->density_high};
+}

@@ -1,0 +1,15 @@
+/* From a sweep's curve and a sample size to what the theory may assume. Everything is Local. */
+#ifndef RR_SWEEP_CONFIG_THEORY_H
+#define RR_SWEEP_CONFIG_THEORY_H
+
+#include "input/sweep.h"
+#include "model/model.h"
+#include "theory/quantities.h"
+
+/* The class that the curve's estimator is given at this n. `facts` are those of its problem. */
+rr_class rr_config_class(const rr_curve *curve, const rr_facts *facts, double n);
+
+/* The argument of rr_theory_of and rr_trained_bound; its `networks` is rr_config_class. Cheap. */
+rr_setting rr_config_setting(const rr_curve *curve, const rr_facts *facts, double n);
+
+#endif
