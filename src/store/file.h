@@ -1,0 +1,40 @@
+/* Reads a result file, also while it is being written. Everything here is Local, needs no MPI_Init
+ * and changes nothing. */
+#ifndef RR_STORE_FILE_H
+#define RR_STORE_FILE_H
+
+#include "base/status.h"
+#include "network/network.h"
+#include "store/contents.h"
+
+/* Of a failed fit's message, with its final 0. */
+enum { RR_REASON_BYTES = 128 };
+
+typedef struct rr_file rr_file;
+
+/* RR_BAD_INPUT for a file that is missing, foreign, truncated, corrupted or of a later format.
+ * *file is then NULL. */
+rr_status rr_file_open(const char *path, rr_file **file, rr_error *err);
+void rr_file_close(rr_file *file);
+
+/* They stay the file's. */
+const char *rr_file_path(const rr_file *file);
+rr_contents *rr_file_contents(rr_file *file);
+
+rr_status rr_file_read_fits(rr_file *file, size_t first, size_t count, rr_fit_row *rows,
+                            rr_error *err);
+
+/* Calls `visit` on every fit in order, until one call fails. */
+typedef rr_status rr_fit_visitor(void *context, size_t fit, const rr_fit_row *row, rr_error *err);
+rr_status rr_file_each_fit(rr_file *file, rr_fit_visitor *visit, void *context, rr_error *err);
+
+/* Reads the network of a row that is not pending, and says whether the two match the checksum.
+ * The network is empty (depth 0) if none is stored or its entries are malformed. `net` may be NULL;
+ * otherwise free it whatever the status. */
+rr_status rr_file_read_network(rr_file *file, size_t fit, const rr_fit_row *row, rr_network *net,
+                               bool *intact, rr_error *err);
+
+rr_status rr_file_read_reason(rr_file *file, size_t fit, char reason[RR_REASON_BYTES],
+                              rr_error *err);
+
+#endif

@@ -1,0 +1,15 @@
+/* Turns a sweep into the rows of its result file. Everything here is Local. */
+#ifndef RR_SWEEP_DESCRIBE_H
+#define RR_SWEEP_DESCRIBE_H
+
+#include "input/sweep.h"
+#include "store/contents.h"
+
+/* For rr_store_request.describe, with an rr_sweep as the context: the whole grid, with each
+ * configuration's class and theory. */
+rr_status rr_describe_sweep(const void *sweep, rr_contents *contents, rr_error *err);
+
+/* The root attributes and the curves alone. The caller fills the blank configurations. */
+rr_contents rr_describe_curves(const rr_sweep *sweep, rr_kind kind, size_t configs);
+
+#endif
