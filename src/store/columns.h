@@ -199,17 +199,17 @@ typedef int32_t rr_INT, rr_CODE, rr_BITS;
 typedef int64_t rr_LONG;
 typedef char *rr_TEXT; /* From malloc, or NULL for "". */
 
-#define RR_FIELD(type, name, kinds, description) rr_##type name;
+#define RR_MEMBER(type, name, kinds, description) rr_##type name;
 
 // clang-format off
-typedef struct { RR_ROOT_ATTRIBUTES(RR_FIELD) RR_ROOT_STATE(RR_FIELD) } rr_root_row;
-typedef struct { RR_FIT_COLUMNS(RR_FIELD) RR_FIT_UNCHECKED(RR_FIELD) RR_SPAN_COLUMNS(RR_FIELD) } rr_fit_row;
-typedef struct { RR_CONFIG_COLUMNS(RR_FIELD) RR_CONFIG_STATISTICS(RR_FIELD) } rr_config_row;
-typedef struct { RR_CURVE_COLUMNS(RR_FIELD) RR_CURVE_STATISTICS(RR_FIELD) } rr_curve_row;
-typedef struct { RR_INPUT_COLUMNS(RR_FIELD) } rr_input_row;
-typedef struct { RR_VARIABLE_COLUMNS(RR_FIELD) } rr_variable_row;
-typedef struct { RR_LEVEL_COLUMNS(RR_FIELD) } rr_level_row;
-typedef struct { RR_TABLE_COLUMNS(RR_FIELD) } rr_table_row;
+typedef struct { RR_ROOT_ATTRIBUTES(RR_MEMBER) RR_ROOT_STATE(RR_MEMBER) } rr_root_row;
+typedef struct { RR_FIT_COLUMNS(RR_MEMBER) RR_FIT_UNCHECKED(RR_MEMBER) RR_SPAN_COLUMNS(RR_MEMBER) } rr_fit_row;
+typedef struct { RR_CONFIG_COLUMNS(RR_MEMBER) RR_CONFIG_STATISTICS(RR_MEMBER) } rr_config_row;
+typedef struct { RR_CURVE_COLUMNS(RR_MEMBER) RR_CURVE_STATISTICS(RR_MEMBER) } rr_curve_row;
+typedef struct { RR_INPUT_COLUMNS(RR_MEMBER) } rr_input_row;
+typedef struct { RR_VARIABLE_COLUMNS(RR_MEMBER) } rr_variable_row;
+typedef struct { RR_LEVEL_COLUMNS(RR_MEMBER) } rr_level_row;
+typedef struct { RR_TABLE_COLUMNS(RR_MEMBER) } rr_table_row;
 // clang-format on
 
 /* Pending, with every REAL NaN. Start each result from it. */
