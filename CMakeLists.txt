@@ -56,7 +56,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/(cli|api|kernels/isa)/[^/]*$")
 add_library(relurate_core STATIC ${core_sources})
 target_link_libraries(relurate_core PUBLIC relurate_libraries)
-include(src/kernels/kernels.cmake OPTIONAL)
+include(src/kernels/kernels.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(relurate ${cli_sources})

@@ -1,0 +1,110 @@
+/* Vectors of RR_VECTOR_BYTES, of double if RR_DOUBLE is defined and else of float. This is the only
+ * place that names an instruction. */
+#ifndef RR_KERNELS_ISA_VECTOR_H
+#define RR_KERNELS_ISA_VECTOR_H
+
+#include <math.h>
+#include <stdint.h>
+
+#include "kernels/schedule.h"
+
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_(a, b)
+#define PER_ISA(name) JOIN(name##_, RR_ISA)
+/* Called with constant sizes, so that loops unroll and sums stay in registers. */
+#define UNROLLED static inline __attribute__((always_inline))
+#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
+
+#ifdef RR_DOUBLE
+typedef double real;
+typedef int64_t real_bits;
+#define SUFFIX _pd
+#else
+typedef float real;
+typedef int32_t real_bits;
+#define SUFFIX _ps
+#endif
+
+enum { LANES = RR_VECTOR_BYTES / sizeof(real) };
+typedef real vec __attribute__((vector_size(RR_VECTOR_BYTES), may_alias));
+typedef real loose_vec __attribute__((vector_size(RR_VECTOR_BYTES), may_alias, aligned(4)));
+typedef real_bits mask __attribute__((vector_size(RR_VECTOR_BYTES)));
+typedef real quad __attribute__((vector_size(4 * sizeof(real)), may_alias, aligned(4)));
+
+UNROLLED vec splat(real value) {
+    return value - (vec){0};
+}
+
+UNROLLED vec where(mask condition, vec value) {
+    return (vec)(condition & (mask)value);
+}
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#if RR_VECTOR_BYTES == 64
+#define INTRINSIC(name) JOIN(_mm512_##name, SUFFIX)
+#elif RR_VECTOR_BYTES == 32
+#define INTRINSIC(name) JOIN(_mm256_##name, SUFFIX)
+#else
+#define INTRINSIC(name) JOIN(_mm_##name, SUFFIX)
+#endif
+/* Both return b when it is NaN. */
+#define larger(a, b) INTRINSIC(max)(a, b)
+#define smaller(a, b) INTRINSIC(min)(a, b)
+#define root(a) INTRINSIC(sqrt)(a)
+/* Within each group of four lanes: two lanes of a, then the same two of b. */
+#define evens(a, b) INTRINSIC(shuffle)(a, b, 0x88)
+#define odds(a, b) INTRINSIC(shuffle)(a, b, 0xdd)
+/* Stops the compiler from loading a vector again for each of its uses. */
+#define IN_REGISTER(a) __asm__("" : "+v"(a))
+#else
+#define IN_REGISTER(a) (void)(a)
+UNROLLED vec larger(vec a, vec b) {
+    return where(a > b, a) + where(~(a > b), b);
+}
+UNROLLED vec smaller(vec a, vec b) {
+    return where(a < b, a) + where(~(a < b), b);
+}
+UNROLLED vec root(vec a) {
+    EACH(i, LANES) a[i] = (real)sqrt(a[i]);
+    return a;
+}
+#define evens(a, b) ((vec){(a)[0], (a)[2], (b)[0], (b)[2]})
+#define odds(a, b) ((vec){(a)[1], (a)[3], (b)[1], (b)[3]})
+#endif
+
+#ifndef RR_DOUBLE
+/* The sum over the lanes of each of four vectors. */
+UNROLLED quad sum_lanes(const vec four[4]) {
+    const vec front = evens(four[0], four[1]) + odds(four[0], four[1]);
+    const vec back = evens(four[2], four[3]) + odds(four[2], four[3]);
+    const vec all = evens(front, back) + odds(front, back);
+    quad sum = ((const quad *)&all)[0];
+    EACH(i, LANES / 4 - 1) sum += ((const quad *)&all)[i + 1];
+    return sum;
+}
+
+/* Subnormal numbers, which decaying moments reach, take a hundred times as long. */
+UNROLLED unsigned flush_subnormals(void) {
+#ifdef __x86_64__
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+    return mode;
+#else
+    return 0;
+#endif
+}
+
+UNROLLED void restore_subnormals(__attribute__((unused)) unsigned mode) {
+#ifdef __x86_64__
+    _mm_setcsr(mode);
+#endif
+}
+#endif
+
+void PER_ISA(rr_evaluate)(const rr_schedule *s, const double *parameters, int stride, size_t rows,
+                          const double *x, double *out);
+double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_table *table,
+                        size_t first, size_t count, const rr_pass_output *output);
+
+#endif

@@ -1,0 +1,15 @@
+# Each source in isa/ is compiled once per instruction set; no other code gets these flags.
+function(add_kernels name bytes)
+  file(GLOB sources ${CMAKE_CURRENT_LIST_DIR}/isa/*.c)
+  add_library(kernels_${name} OBJECT ${sources})
+  target_include_directories(kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(kernels_${name} PRIVATE RR_ISA=${name} RR_VECTOR_BYTES=${bytes})
+  target_compile_options(kernels_${name} PRIVATE -ffp-contract=fast ${ARGN})
+  target_sources(relurate_core PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
+endfunction()
+
+add_kernels(baseline 16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_kernels(avx2 32 -mavx2 -mfma)
+  add_kernels(avx512 64 -mavx512f -mavx512dq -mavx512vl -mfma)
+endif()

@@ -1,0 +1,133 @@
+#include "kernels/schedule.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* A layer smaller than this either way gains nothing from the register-blocked product. */
+enum { LEAST_FULL_SIDE = 6 };
+/* What the tiles that a sparse layer reads may take of the first-level cache. */
+enum { CACHE_BYTES = 16384 };
+
+static bool is_full(const rr_graph *graph, int l) {
+    const int sources = graph->first[l] - graph->first[l - 1];
+    if (sources < LEAST_FULL_SIDE || graph->first[l + 1] - graph->first[l] < LEAST_FULL_SIDE)
+        return false;
+    for (int node = graph->first[l]; node < graph->first[l + 1]; node++)
+        if (graph->start[node + 1] - graph->start[node] != sources ||
+            graph->source[graph->start[node]] != graph->first[l - 1])
+            return false;
+    return true;
+}
+
+static rr_schedule describe_layers(const rr_graph *graph) {
+    rr_schedule s = {.kernels = rr_kernels_current(),
+                     .graph = graph,
+                     .vectors = RR_MOST_VECTORS,
+                     .layers = RR_NEW(rr_layer, (size_t)graph->layers)};
+    for (int l = 0; l < graph->layers; l++)
+        s.layers[l] = (rr_layer){.first = graph->first[l],
+                                 .count = graph->first[l + 1] - graph->first[l],
+                                 .full = l > 0 && is_full(graph, l)};
+    return s;
+}
+
+static size_t tile_bytes(const rr_schedule *s) {
+    return (size_t)s->vectors * (size_t)s->kernels->vector_bytes;
+}
+
+static size_t widest_layer(const rr_schedule *s, bool before_sparse_only) {
+    int widest = 0;
+    for (int l = 0; l < s->graph->layers; l++)
+        if (!before_sparse_only || (l + 1 < s->graph->layers && !s->layers[l + 1].full))
+            widest = RR_MAX(widest, s->layers[l].count);
+    return (size_t)widest;
+}
+
+static void allocate_tiles(rr_schedule *s, size_t count) {
+    /* Offsets have 32 bits. */
+    if (count * tile_bytes(s) > UINT32_MAX) rr_out_of_memory((double)(count * tile_bytes(s)));
+    /* The blocked gradient reads whole groups of four tiles. */
+    s->tiles = rr_alloc_aligned(count + 3, tile_bytes(s));
+    size_t product = 0;
+    for (int l = 1; l < s->graph->layers; l++)
+        if (s->layers[l].full)
+            product = RR_MAX(product, (size_t)RR_MAX(s->layers[l].count, s->layers[l - 1].count));
+    s->product = rr_alloc_aligned(product, tile_bytes(s));
+    s->source_at = RR_NEW(uint32_t, (size_t)rr_graph_edges(s->graph));
+}
+
+rr_schedule rr_schedule_evaluation(const rr_graph *graph) {
+    rr_schedule s = describe_layers(graph);
+    const size_t widest = widest_layer(&s, false);
+    while (s.vectors > 2 && widest * tile_bytes(&s) > (size_t)16 * CACHE_BYTES) s.vectors /= 2;
+    allocate_tiles(&s, 2 * widest);
+    for (int l = 1; l < graph->layers; l++) {
+        const rr_layer *before = &s.layers[l - 1];
+        s.layers[l].at = l % 2 ? widest * tile_bytes(&s) : 0;
+        for (int e = graph->start[graph->first[l]]; e < graph->start[graph->first[l + 1]]; e++)
+            s.source_at[e] = before->at + (size_t)(graph->source[e] - before->first) * tile_bytes(&s);
+    }
+    return s;
+}
+
+static void list_outlets(rr_schedule *s) {
+    const rr_graph *graph = s->graph;
+    const int nodes = rr_graph_nodes(graph);
+    s->outlet_count = RR_NEW(int, (size_t)nodes);
+    for (int l = 1; l < graph->layers; l++)
+        if (!s->layers[l].full)
+            for (int e = graph->start[graph->first[l]]; e < graph->start[graph->first[l + 1]]; e++)
+                s->outlet_count[graph->source[e]]++;
+
+    int *next = RR_NEW(int, (size_t)nodes), outlets = 0;
+    for (int node = nodes - 1; node >= 0; node--) {
+        next[node] = outlets;
+        outlets += s->outlet_count[node];
+    }
+    s->outlets = RR_NEW(rr_outlet, (size_t)outlets);
+    for (int l = 1; l < graph->layers; l++)
+        for (int node = graph->first[l]; node < graph->first[l + 1] && !s->layers[l].full; node++)
+            for (int e = graph->start[node]; e < graph->start[node + 1]; e++)
+                s->outlets[next[graph->source[e]]++] = (rr_outlet){node * tile_bytes(s), e};
+    free(next);
+}
+
+static void list_lane_sums(rr_schedule *s) {
+    const rr_graph *graph = s->graph;
+    s->lane_owner = RR_NEW(int, (size_t)rr_graph_parameters(graph));
+    const rr_outlet *outlet = s->outlets;
+    for (int node = rr_graph_nodes(graph) - 1; node >= 0; node--) {
+        for (int k = 0; k < s->outlet_count[node]; k++)
+            s->lane_owner[s->lane_sums++] = (int)(outlet++)->parameter;
+        if (node >= rr_graph_inputs(graph))
+            s->lane_owner[s->lane_sums++] = rr_graph_bias(graph, node);
+    }
+    s->lanes = rr_alloc_aligned((size_t)s->lane_sums + 3, (size_t)s->kernels->vector_bytes);
+}
+
+rr_schedule rr_schedule_training(const rr_graph *graph, size_t batch) {
+    rr_schedule s = describe_layers(graph);
+    while (s.vectors > 2 && tile_bytes(&s) / sizeof(float) >= 2 * batch) s.vectors /= 2;
+    if (getenv("VV")) s.vectors = atoi(getenv("VV"));
+    allocate_tiles(&s, (size_t)rr_graph_nodes(graph));
+    if (graph->rounded) s.slopes = rr_alloc_aligned((size_t)rr_graph_nodes(graph), tile_bytes(&s));
+    for (int l = 0; l < graph->layers; l++) s.layers[l].at = graph->first[l] * tile_bytes(&s);
+    for (int e = 0; e < rr_graph_edges(graph); e++)
+        s.source_at[e] = graph->source[e] * tile_bytes(&s);
+    list_outlets(&s);
+    list_lane_sums(&s);
+    return s;
+}
+
+void rr_schedule_free(rr_schedule *schedule) {
+    free(schedule->layers);
+    free(schedule->source_at);
+    free(schedule->tiles);
+    free(schedule->product);
+    free(schedule->outlet_count);
+    free(schedule->outlets);
+    free(schedule->slopes);
+    free(schedule->lane_owner);
+    free(schedule->lanes);
+}
