@@ -19,8 +19,8 @@ uint64_t rr_key_text(uint64_t key, const char *text) {
 }
 
 void rr_random_block(uint64_t key, uint64_t row, uint64_t position, uint64_t bits[2]) {
-    const philox2x64_ctr_t block =
-        philox2x64((philox2x64_ctr_t){{row, position}}, (philox2x64_key_t){{key}});
+    const philox2x64_ctr_t block = philox2x64_R(
+        philox2x64_rounds, (philox2x64_ctr_t){{row, position}}, (philox2x64_key_t){{key}});
     bits[0] = block.v[0];
     bits[1] = block.v[1];
 }

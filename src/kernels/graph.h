@@ -13,8 +13,8 @@ typedef struct {
     int *column; /* [inputs]: the column of the data that each input reads. */
     int *start;  /* [nodes + 1]: node i receives edges start[i] to start[i + 1] - 1. */
     int *source; /* [edges], increasing within a node. */
-    /* Hidden nodes apply the rounded ReLU: 0 below -1, (z+1)^2/4 up to 1, then z. */
-    bool rounded;
+    /* Hidden nodes apply ReLU with its kink rounded off: (z+r)^2/(4r) for |z| < r. May be 0. */
+    float rounding;
 } rr_graph;
 
 static inline int rr_graph_inputs(const rr_graph *graph) {

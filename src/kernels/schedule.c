@@ -66,7 +66,8 @@ rr_schedule rr_schedule_evaluation(const rr_graph *graph) {
         const rr_layer *before = &s.layers[l - 1];
         s.layers[l].at = l % 2 ? widest * tile_bytes(&s) : 0;
         for (int e = graph->start[graph->first[l]]; e < graph->start[graph->first[l + 1]]; e++)
-            s.source_at[e] = before->at + (size_t)(graph->source[e] - before->first) * tile_bytes(&s);
+            s.source_at[e] =
+                before->at + (size_t)(graph->source[e] - before->first) * tile_bytes(&s);
     }
     return s;
 }
@@ -111,7 +112,8 @@ rr_schedule rr_schedule_training(const rr_graph *graph, size_t batch) {
     while (s.vectors > 2 && tile_bytes(&s) / sizeof(float) >= 2 * batch) s.vectors /= 2;
     if (getenv("VV")) s.vectors = atoi(getenv("VV"));
     allocate_tiles(&s, (size_t)rr_graph_nodes(graph));
-    if (graph->rounded) s.slopes = rr_alloc_aligned((size_t)rr_graph_nodes(graph), tile_bytes(&s));
+    if (graph->rounding > 0)
+        s.slopes = rr_alloc_aligned((size_t)rr_graph_nodes(graph), tile_bytes(&s));
     for (int l = 0; l < graph->layers; l++) s.layers[l].at = graph->first[l] * tile_bytes(&s);
     for (int e = 0; e < rr_graph_edges(graph); e++)
         s.source_at[e] = graph->source[e] * tile_bytes(&s);

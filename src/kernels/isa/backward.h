@@ -27,7 +27,8 @@ UNROLLED void correlate_rows(const vec *delta, const int R, const vec *in, int s
 /* Adds the gradient of full layer l's weights. */
 UNROLLED void correlate(const rr_schedule *s, int l, const int V, float *gradient) {
     const rr_layer layer = s->layers[l], before = s->layers[l - 1];
-    const vec *delta = (const vec *)(s->tiles + layer.at), *in = (const vec *)(s->tiles + before.at);
+    const vec *delta = (const vec *)(s->tiles + layer.at),
+              *in = (const vec *)(s->tiles + before.at);
     gradient += s->graph->start[layer.first];
     ptrdiff_t row = 0;
     for (; row + 3 <= layer.count; row += 3)
@@ -64,7 +65,8 @@ UNROLLED void follow_outlets(const char *tiles, const float *parameters, cursor 
             else
                 sum[V > 4 ? v % 2 : 0] += value[v] * d;
         }
-        *at->lane++ = V > 4 ? sum[0] + sum[1] : sum[0];
+        if (V > 4) sum[0] += sum[1];
+        *at->lane++ = sum[0];
     }
 }
 
@@ -80,7 +82,8 @@ UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int 
         EACH(v, V) delta[v] = after_product ? product[i * V + v] : splat(0);
         follow_outlets(tiles, parameters, at, outlet_count[i], tile, V, true, delta);
         EACH(v, V) {
-            delta[v] = kind == ROUNDED ? delta[v] * slope[i * V + v] : where(tile[v] > 0, delta[v]);
+            if (kind == ROUNDED) delta[v] *= slope[i * V + v];
+            if (kind == RELU) delta[v] = where(tile[v] > 0, delta[v]);
             tile[v] = delta[v];
         }
         *at->lane++ += sum_tile(delta, V);

@@ -45,11 +45,11 @@ UNROLLED matrix full_weights(const rr_schedule *s, const real *parameters, int l
 
 typedef enum { AFFINE, RELU, ROUNDED } activation;
 
-UNROLLED void activate(const activation kind, vec z, vec *value, vec *slope) {
+UNROLLED void activate(const activation kind, real rounding, vec z, vec *value, vec *slope) {
     if (kind == ROUNDED) {
-        const vec c = smaller(splat(1), larger(splat(0), z * (real)0.5 + (real)0.5));
+        const vec c = smaller(splat(1), larger(splat(0), z * ((real)0.5 / rounding) + (real)0.5));
         *slope = c;
-        *value = larger(c * c, z); /* The parabola lies above its tangent z. */
+        *value = larger(rounding * c * c, z); /* The parabola lies above its tangent z. */
     } else {
         *value = kind == RELU ? larger(splat(0), z) : z;
     }
@@ -58,6 +58,7 @@ UNROLLED void activate(const activation kind, vec z, vec *value, vec *slope) {
 UNROLLED void forward_layer(const rr_schedule *s, const real *parameters, int l, const int V,
                             const activation kind) {
     const rr_layer layer = s->layers[l];
+    const real rounding = s->graph->rounding;
     const char *tiles = s->tiles;
     const uint32_t *source_at = s->source_at;
     const int *start = s->graph->start + layer.first;
@@ -68,7 +69,7 @@ UNROLLED void forward_layer(const rr_schedule *s, const real *parameters, int l,
         multiply_tiles(full_weights(s, parameters, l), V,
                        (const vec *)(tiles + s->layers[l - 1].at), out);
         for (int i = 0; i < layer.count; i++, out += V, slope += V)
-            EACH(v, V) activate(kind, out[v] + bias[i], out + v, slope + v);
+            EACH(v, V) activate(kind, rounding, out[v] + bias[i], out + v, slope + v);
         return;
     }
     ptrdiff_t e = start[0];
@@ -80,7 +81,7 @@ UNROLLED void forward_layer(const rr_schedule *s, const real *parameters, int l,
             const real w = parameters[e];
             EACH(v, V) sum[v] += w * x[v];
         }
-        EACH(v, V) activate(kind, sum[v], out + v, slope + v);
+        EACH(v, V) activate(kind, rounding, sum[v], out + v, slope + v);
     }
 }
 

@@ -17,7 +17,8 @@ UNROLLED vec pass_tile(const rr_schedule *s, const float *parameters, const rr_t
                        const activation kind) {
     vec *input = (vec *)s->tiles;
     for (int j = 0, inputs = s->layers[0].count; j < inputs; j++, input += V) {
-        const loose_vec *x = (const loose_vec *)(table->x + s->graph->column[j] * table->stride + row);
+        const loose_vec *x =
+            (const loose_vec *)(table->x + s->graph->column[j] * table->stride + row);
         EACH(v, V) input[v] = x[v];
     }
     forward(s, parameters, V, kind);
@@ -27,7 +28,8 @@ UNROLLED vec pass_tile(const rr_schedule *s, const float *parameters, const rr_t
     mask position;
     EACH(i, LANES) position[i] = i;
     for (int v = 0; v < V; v++, position += LANES) {
-        const vec error = where(position < count, output[v] - ((const loose_vec *)(table->y + row))[v]);
+        const vec error =
+            where(position < count, output[v] - ((const loose_vec *)(table->y + row))[v]);
         squares += error * error;
         if (out->residual) ((loose_vec *)(out->residual + done))[v] = -error;
         output[v] = out->sensitivity ? where(position < count, splat(1)) : error;
@@ -74,7 +76,7 @@ double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_
     double sum = 0;
     for (size_t done = 0, row = first; done < count; done += tile, row += tile) {
         while (row >= table->rows) row -= table->rows;
-        const vec squares[4] = {variants[s->graph->rounded][s->vectors / 4](
+        const vec squares[4] = {variants[s->graph->rounding > 0][s->vectors / 4](
             s, parameters, table, row, (int)(count - done < tile ? count - done : tile), output,
             done)};
         sum += sum_lanes(squares)[0];
