@@ -145,7 +145,7 @@ rr_network rr_block_hats(int inputs, int cells, int precision) {
     const size_t nodes = rr_grid_nodes(inputs, cells);
     rr_network product = rr_block_product(inputs, precision);
     rr_part *parts = RR_NEW(rr_part, nodes);
-    int *reads = RR_NEW(int, nodes * inputs);
+    int *reads = RR_NEW(int, nodes *inputs);
     for (size_t node = 0; node < nodes; node++) {
         int *own = reads + node * inputs, rest = (int)node;
         for (int j = 0; j < inputs; j++, rest /= cells + 1)

@@ -8,8 +8,8 @@
 rr_monomials rr_monomials_create(int inputs, int degree) {
     size_t count = 1;
     for (int g = 1; g <= degree; g++) count = count * ((size_t)inputs + g) / g;
-    rr_monomials list = {inputs, 1, RR_NEW(int, count), RR_NEW(int, count * inputs),
-                         RR_NEW(int, count * inputs)};
+    rr_monomials list = {inputs, 1, RR_NEW(int, count), RR_NEW(int, count *inputs),
+                         RR_NEW(int, count *inputs)};
     /* Monomial i is parent[i] times x_last[i], its highest variable. */
     int *parent = RR_NEW(int, count), *last = RR_NEW(int, count);
     for (int i = 0; list.degree[i] < degree; i++) {

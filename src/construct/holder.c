@@ -1,0 +1,84 @@
+#include "construct/holder.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "construct/blocks.h"
+#include "network/algebra.h"
+
+/* Step 1, Q1: output l is 1/2 + Tay_l / B. */
+static rr_network taylor_polynomials(const rr_blend *blend, int precision, double scale) {
+    rr_network net = rr_block_monomials(&blend->terms, precision),
+               sums = rr_network_create(rr_network_outputs(&net), 1);
+    const double *coefficient = blend->coefficients;
+    for (int node = 0; node < (int)blend->nodes; node++) {
+        rr_network_add(&sums, 0, node, RR_BIAS, 0.5 + *coefficient++ / scale);
+        for (int i = 1; i < blend->terms.count; i++)
+            rr_network_add(&sums, 0, node, i - 1, *coefficient++ / scale);
+    }
+    sums.width[1] = (int)blend->nodes;
+    rr_network_then(&net, sums);
+    return net;
+}
+
+/* Step 2. Frees both networks. */
+static rr_network in_step(rr_network first, rr_network second) {
+    rr_network *shallower = first.depth < second.depth ? &first : &second,
+               padded = rr_network_pad(shallower, RR_MAX(first.depth, second.depth));
+    rr_network_free(shallower);
+    *shallower = padded;
+    rr_network net =
+        rr_network_beside(first.width[0], 2, (rr_part[]){{&first, NULL}, {&second, NULL}});
+    rr_network_free(&first);
+    rr_network_free(&second);
+    return net;
+}
+
+/* Step 3: output l is Mult(input l, input nodes + l). */
+static rr_network pairwise_products(int nodes, int precision) {
+    rr_network mult = rr_block_mult(precision);
+    rr_part *parts = RR_NEW(rr_part, nodes);
+    int(*pairs)[2] = rr_alloc(nodes, sizeof *pairs);
+    for (int node = 0; node < nodes; node++) {
+        pairs[node][0] = node;
+        pairs[node][1] = nodes + node;
+        parts[node] = (rr_part){&mult, pairs[node]};
+    }
+    rr_network net = rr_network_beside(2 * nodes, nodes, parts);
+    free(pairs);
+    free(parts);
+    rr_network_free(&mult);
+    return net;
+}
+
+/* Steps 4 and 5: appends gain (shift + sum_l weight_l output_l). No weights stand for ones. */
+static void add_up(rr_network *net, const double *weights, double divisor, double shift,
+                   double gain) {
+    const int count = rr_network_outputs(net);
+    rr_network signs = rr_network_create(count, 1);
+    for (int row = 0; row < 2; row++) {
+        const double sign = row ? -1 : 1;
+        rr_network_add(&signs, 0, row, RR_BIAS, sign * shift);
+        for (int i = 0; i < count; i++)
+            rr_network_add(&signs, 0, row, i, weights ? sign * weights[i] / divisor : sign);
+    }
+    signs.width[1] = 2;
+    rr_network_then(&signs, rr_network_scale(gain));
+    rr_network_then(net, signs);
+}
+
+rr_network rr_holder_network(const rr_blend *blend, int precision, double scale) {
+    const double cubes = pow(blend->cells, blend->inputs);
+    rr_network net = in_step(taylor_polynomials(blend, precision, scale),
+                             rr_block_hats(blend->inputs, blend->cells, precision));
+    rr_network_then(&net, pairwise_products((int)blend->nodes, precision));
+    add_up(&net, NULL, 1, -0.5 / cubes, scale * cubes);
+    return net;
+}
+
+rr_network rr_holder_variant(const rr_blend *blend, int precision, double scale) {
+    rr_network net = rr_block_hats(blend->inputs, blend->cells, precision);
+    add_up(&net, blend->coefficients, scale, 0, scale * pow(blend->cells, blend->inputs));
+    return net;
+}
