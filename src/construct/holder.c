@@ -68,7 +68,7 @@ static void add_up(rr_network *net, const double *weights, double divisor, doubl
     rr_network_then(net, signs);
 }
 
-rr_network rr_holder_network(const rr_blend *blend, int precision, double scale) {
+rr_network rr_build_full(const rr_blend *blend, int precision, double scale) {
     const double cubes = pow(blend->cells, blend->inputs);
     rr_network net = in_step(taylor_polynomials(blend, precision, scale),
                              rr_block_hats(blend->inputs, blend->cells, precision));
@@ -77,7 +77,7 @@ rr_network rr_holder_network(const rr_blend *blend, int precision, double scale)
     return net;
 }
 
-rr_network rr_holder_variant(const rr_blend *blend, int precision, double scale) {
+rr_network rr_build_variant(const rr_blend *blend, int precision, double scale) {
     rr_network net = rr_block_hats(blend->inputs, blend->cells, precision);
     add_up(&net, blend->coefficients, scale, 0, scale * pow(blend->cells, blend->inputs));
     return net;

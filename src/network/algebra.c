@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "theory/sizes.h"
 
 /* Exact, where growth by doubling could ask for twice the memory of a large network. */
 static void make_room(rr_network *net, size_t count) {
@@ -96,21 +97,26 @@ rr_network rr_network_pad(const rr_network *net, int depth) {
     return padded;
 }
 
-rr_network rr_network_scale(double gain) {
-    int doublings = 0;
-    while (ldexp(1, doublings) < fabs(gain)) doublings++;
-    rr_network net = rr_network_create(2, doublings + 1);
-    for (int layer = 0; layer < doublings; layer++)
-        for (int row = 0; row < 4; row++) {
-            const int copies = layer == 0 ? 1 : 2;
+rr_network rr_network_amplify(double gain, int layers) {
+    int fan = layers ? (int)fmax(1, floor(pow(fabs(gain), 1.0 / layers))) : 1;
+    while (layers && pow(fan, layers) < fabs(gain)) fan++;
+    rr_network net = rr_network_create(2, layers + 1);
+    for (int layer = 0; layer < layers; layer++)
+        for (int row = 0; row < 2 * fan; row++) {
+            const int copies = layer == 0 ? 1 : fan;
             for (int i = 0; i < copies; i++)
-                rr_network_add(&net, layer, row, row / 2 * copies + i, 1);
+                rr_network_add(&net, layer, row, row / fan * copies + i, 1);
         }
-    const int last = net.width[doublings];
+    const int last = net.width[layers];
+    const double weight = gain / pow(fan, layers);
     for (int i = 0; i < last; i++)
-        rr_network_add(&net, doublings, 0, i, ldexp(2 * i < last ? gain : -gain, -doublings));
+        rr_network_add(&net, layers, 0, i, 2 * i < last ? weight : -weight);
     net.width[net.depth] = 1;
     return net;
+}
+
+rr_network rr_network_scale(double gain) {
+    return rr_network_amplify(gain, rr_lg(fabs(gain)));
 }
 
 /* One map, u -> top - u on each of `count` values. */

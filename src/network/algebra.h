@@ -33,6 +33,9 @@ rr_network rr_network_pad(const rr_network *net, int depth);
 
 /* Scale(g): maps non-negative (p,n) to g (p - n) in lg|g| + 1 maps of width 4. g is finite. */
 rr_network rr_network_scale(double gain);
+/* The same in exactly `layers` hidden layers, each of ceil(|g|^(1/layers)) neurons per sign, which
+ * the caller has found affordable. No layers need |g| <= 1. */
+rr_network rr_network_amplify(double gain, int layers);
 
 /* Confines every output to [low,high] within [0,1], by two more maps. The last map's biases, less
  * `low`, must lie in [-1,1]. */
