@@ -108,7 +108,7 @@ static void fill_batch(const rr_schedule *schedule, lane *from, rr_grant *grant)
     from->forecast_left -= taken;
 }
 
-void rr_schedule_answer(rr_schedule *schedule, const rr_report *report, rr_grant *grant) {
+void rr_schedule_answer(rr_schedule *schedule, const rr_check_in *report, rr_grant *grant) {
     schedule->tally.done += report->done;
     schedule->tally.failed += report->failed;
     schedule->tally.forecast_done += report->forecast;

@@ -25,7 +25,7 @@ typedef struct {
     int64_t entries; /* Asks for this much of the pool of network entries. */
     size_t done, failed;
     double forecast, seconds; /* Core time of those fits: as forecast, and as spent. */
-} rr_report;
+} rr_check_in;
 
 enum { RR_LARGEST_BATCH = 1024, RR_POOL_FULL = -1 };
 
@@ -51,7 +51,7 @@ void rr_schedule_destroy(rr_schedule *schedule);
 
 /* Dearest first. Short fits go in batches of about a quarter of a second, which shrink towards the
  * end so that the groups finish together. */
-void rr_schedule_answer(rr_schedule *schedule, const rr_report *report, rr_grant *grant);
+void rr_schedule_answer(rr_schedule *schedule, const rr_check_in *report, rr_grant *grant);
 rr_tally rr_schedule_tally(const rr_schedule *schedule);
 
 /* The largest group size below `above` that a configuration asks for; 0 if there is none. */
