@@ -1,5 +1,5 @@
 /* Lower bounds: on the risk of every estimator (Theorem 4.16) and on the approximation error of a
- * class of networks (Theorem 4.19). Everything is Local, and needs a declared class with its K. */
+ * class of networks (Theorem 4.19). Everything is Local, and needs rr_radius_known. */
 #ifndef RR_THEORY_LOWER_H
 #define RR_THEORY_LOWER_H
 

@@ -2,6 +2,8 @@
 #ifndef RR_THEORY_QUANTITIES_H
 #define RR_THEORY_QUANTITIES_H
 
+#include <stdbool.h>
+
 #include "theory/classes.h"
 
 /* A NaN says that an assumption fails, and makes NaN of every quantity that rests on it. */
@@ -15,6 +17,22 @@ typedef struct {
     double sup_bound;                 /* A proved bound on |f0|. Upper bounds need F >= it. */
     double density_low, density_high; /* Of the design on the unit cube, for the lower bound. */
 } rr_setting;
+
+/* The free parameters, for whoever wants to follow a bound by hand. Start from rr_best_choices().
+ */
+typedef struct {
+    double gap;                    /* Delta_n of (4.5); 0 for the exact minimiser. */
+    double epsilon, lambda;        /* Of Theorem 4.6; NaN takes the best. */
+    double approximation, entropy; /* App and H of the class as fitted; NaN works them out. */
+    bool as_printed;               /* upper_bound uses (O1) and H1. */
+    bool full_form;                /* No layer takes the variant of Theorem 4.5. */
+    double cells[RR_MAX_LAYERS];   /* The M_i behind upper_bound; 0 searches. */
+    int precision[RR_MAX_LAYERS];  /* The m_i that go with them. */
+    double bump_cells;             /* The J behind lower_bound; 0 searches. */
+    int bump_layer;                /* The i that goes with it. */
+} rr_choices;
+
+rr_choices rr_best_choices(void);
 
 /* The columns of /configs and of `bounds --csv`: X(name, description). */
 #define RR_THEORY_COLUMNS(X)                                                                       \
@@ -70,10 +88,14 @@ typedef struct {
 /* The bits of failed_conditions. */
 enum { RR_TOO_SHALLOW = 1, RR_TOO_NARROW = 2, RR_TOO_SPARSE = 4, RR_CLIP_TOO_LOW = 8 };
 
+rr_theory rr_theory_with(const rr_setting *setting, const rr_choices *choices);
+/* With the best choices. */
 rr_theory rr_theory_of(const rr_setting *setting);
 
 /* Theorem 4.6 for any estimator in the class, trained or exact, from its expected training error;
  * at most trivial_bound. With a mean over replicates in its place the result is an estimate. */
 double rr_trained_bound(const rr_setting *setting, double train_mse);
+/* Likewise (4.16), from its expected empirical risk (4.3). It holds whatever the noise. */
+double rr_transferred_bound(const rr_setting *setting, double empirical_risk);
 
 #endif

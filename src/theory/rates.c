@@ -39,3 +39,9 @@ rr_rates rr_composition_rates(const rr_composition *g) {
 double rr_composition_rate(const rr_composition *g, double n) {
     return exp(-rr_composition_rates(g).exponent * log(n));
 }
+
+bool rr_radius_known(const rr_composition *g) {
+    for (int i = 0; i < g->layers; i++)
+        if (g->beta[i] > RR_MAX_BETA) return false;
+    return g->layers > 0 && g->radius > 0 && isfinite(g->radius);
+}

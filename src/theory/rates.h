@@ -24,4 +24,7 @@ double rr_composition_rate(const rr_composition *g, double n);
 /* tau of Theorem 4.16: how many of the layer's t inputs can vary independently. */
 int rr_free_inputs(const rr_composition *g, int layer);
 
+/* Whether the explicit bounds apply: a class is declared, with its K and no beta past the limit. */
+bool rr_radius_known(const rr_composition *g);
+
 #endif
