@@ -1,6 +1,7 @@
 #include "theory/quantities.h"
 
 #include <math.h>
+#include <stddef.h>
 
 #include "theory/entropy.h"
 #include "theory/lower.h"

@@ -1,6 +1,7 @@
 #include "theory/upper.h"
 
 #include <math.h>
+#include <stddef.h>
 
 #include "theory/entropy.h"
 #include "theory/oracle.h"
