@@ -24,10 +24,8 @@ static rr_network taylor_polynomials(const rr_blend *blend, int precision, doubl
 
 /* Step 2. Frees both networks. */
 static rr_network in_step(rr_network first, rr_network second) {
-    rr_network *shallower = first.depth < second.depth ? &first : &second,
-               padded = rr_network_pad(shallower, RR_MAX(first.depth, second.depth));
-    rr_network_free(shallower);
-    *shallower = padded;
+    rr_network_pad(&first, second.depth);
+    rr_network_pad(&second, first.depth);
     rr_network net =
         rr_network_beside(first.width[0], 2, (rr_part[]){{&first, NULL}, {&second, NULL}});
     rr_network_free(&first);

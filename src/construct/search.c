@@ -7,6 +7,11 @@
 #include "base/memory.h"
 #include "construct/blocks.h"
 
+size_t rr_search_budget(double cost, double nonzeros) {
+    const double fewest = 2 * RR_SEARCH_BATCH, enough = fmin(8192 + nonzeros, 131072), work = 5e8;
+    return (size_t)fmax(fewest, fmin(enough, work / cost));
+}
+
 rr_search rr_search_create(int inputs, const bool *used, int cells) {
     rr_search search = {.inputs = inputs, .cells = cells, .axes = RR_NEW(int, inputs)};
     int dimension = 0;

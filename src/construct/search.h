@@ -24,6 +24,10 @@ typedef struct {
     size_t evaluated; /* In the last run. */
 } rr_search;
 
+/* How many points to give to a network with so many non-zeros, when one point costs as much as
+ * `cost` non-zeros. A larger network has more places to look at, and dearer points. */
+size_t rr_search_budget(double cost, double nonzeros);
+
 /* `used` marks at least one input; NULL stands for all. */
 rr_search rr_search_create(int inputs, const bool *used, int cells);
 void rr_search_free(rr_search *search);

@@ -78,9 +78,9 @@ rr_network rr_network_beside(int inputs, size_t count, const rr_part *parts) {
     return net;
 }
 
-rr_network rr_network_pad(const rr_network *net, int depth) {
+void rr_network_pad(rr_network *net, int depth) {
     const int inputs = net->width[0], added = depth - net->depth;
-    if (added == 0) return rr_network_copy(net);
+    if (added <= 0) return;
     bool *used = RR_NEW(bool, inputs);
     int *position = RR_NEW(int, inputs), carried = 0;
     rr_network_inputs_used(net, used);
@@ -94,7 +94,8 @@ rr_network rr_network_pad(const rr_network *net, int depth) {
     for (int layer = 1; layer <= added; layer++) padded.width[layer] = RR_MAX(carried, 1);
     free(used);
     free(position);
-    return padded;
+    rr_network_free(net);
+    *net = padded;
 }
 
 rr_network rr_network_amplify(double gain, int layers) {

@@ -27,9 +27,9 @@ typedef struct {
 /* Runs one or more parts of the same positive depth side by side; their outputs follow in order. */
 rr_network rr_network_beside(int inputs, size_t count, const rr_part *parts);
 
-/* The same function of non-negative inputs in `depth` >= net->depth maps. Each added map costs one
- * non-zero per input in use. */
-rr_network rr_network_pad(const rr_network *net, int depth);
+/* Makes a shallower network `depth` deep, keeping its values on non-negative inputs. Each added map
+ * costs one non-zero per input in use. */
+void rr_network_pad(rr_network *net, int depth);
 
 /* Scale(g): maps non-negative (p,n) to g (p - n) in lg|g| + 1 maps of width 4. g is finite. */
 rr_network rr_network_scale(double gain);

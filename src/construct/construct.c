@@ -1,0 +1,178 @@
+#include "construct/construct.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "construct/holder.h"
+#include "construct/probe.h"
+#include "construct/search.h"
+#include "kernels/evaluate.h"
+#include "network/algebra.h"
+
+/* A blend's term costs about as much as this many non-zeros on the vector kernels. */
+enum { SCALAR_COST = 8 };
+
+typedef struct {
+    const rr_function *function;
+    const rr_blueprint *blueprint;
+    rr_blend *blends[RR_MAX_LAYERS]; /* [components] */
+    double blend_terms;              /* Per point. */
+    double *between[2];              /* The values between two layers of blends. */
+    rr_evaluator *evaluator;
+} builder;
+
+rr_status rr_construct_plan(rr_function *function, const rr_recipe *recipe, double memory,
+                            rr_blueprint *blueprint, rr_error *err) {
+    RR_CHECK(rr_blueprint_create(function, recipe, memory, blueprint, err));
+    RR_CHECK(rr_function_probe(function, err));
+    return rr_blueprint_create(function, recipe, memory, blueprint, err);
+}
+
+static rr_status create_blends(builder *build, rr_error *err) {
+    const rr_function *function = build->function;
+    int widest = 1;
+    for (int i = 0; i < function->shape.layers; i++) {
+        const rr_resolution resolution = build->blueprint->resolutions[i];
+        const int components = rr_function_components(function, i),
+                  degree = resolution.variant ? 0 : rr_taylor_order(function->shape.beta[i]);
+        build->blends[i] = RR_NEW(rr_blend, components);
+        for (int j = 0; j < components; j++) {
+            rr_blend *blend = &build->blends[i][j];
+            RR_CHECK(rr_blend_create(function, i, j, degree, (int)resolution.cells, blend, err));
+            build->blend_terms += ldexp(blend->terms.count + blend->inputs, blend->inputs);
+        }
+        widest = RR_MAX(widest, components);
+    }
+    for (int side = 0; side < 2; side++) build->between[side] = RR_NEW(double, widest);
+    return RR_OK;
+}
+
+static void free_builder(builder *build) {
+    for (int i = 0; i < RR_MAX_LAYERS && build->blends[i]; i++) {
+        for (int j = 0; j < rr_function_components(build->function, i); j++)
+            rr_blend_free(&build->blends[i][j]);
+        free(build->blends[i]);
+    }
+    for (int side = 0; side < 2; side++) free(build->between[side]);
+    rr_evaluator_destroy(build->evaluator);
+}
+
+static rr_holder_design design_for(const builder *build, int layer, int inputs) {
+    return rr_holder_network(inputs, build->function->shape.beta[layer],
+                             build->blueprint->layers[layer].radius,
+                             build->blueprint->resolutions[layer]);
+}
+
+/* A component that reads fewer than t inputs gets the smaller network, padded to the same depth. */
+static rr_network build_component(const builder *build, int layer, const rr_blend *blend) {
+    const rr_resolution resolution = build->blueprint->resolutions[layer];
+    const int depth = (int)design_for(build, layer, build->function->shape.t[layer]).size.depth;
+    rr_network net = (resolution.variant ? rr_build_variant : rr_build_full)(
+        blend, resolution.precision, design_for(build, layer, blend->inputs).divisor);
+    rr_network_pad(&net, depth);
+    return net;
+}
+
+static rr_network build_layer(const builder *build, int layer) {
+    const int count = rr_function_components(build->function, layer);
+    rr_network *components = RR_NEW(rr_network, count);
+    rr_part *parts = RR_NEW(rr_part, count);
+    for (int j = 0; j < count; j++) {
+        components[j] = build_component(build, layer, &build->blends[layer][j]);
+        parts[j] = (rr_part){&components[j], build->blends[layer][j].reads};
+    }
+    rr_network net = rr_network_beside(build->function->shape.d[layer], count, parts);
+    for (int j = 0; j < count; j++) rr_network_free(&components[j]);
+    free(components);
+    free(parts);
+    if (layer + 1 < build->function->shape.layers) rr_network_clamp(&net, 0, 1);
+    return net;
+}
+
+static void to_errors(const rr_function *function, size_t count, const double *x, double *values) {
+    double truth[RR_SEARCH_BATCH];
+    function->evaluate(function->context, count, x, truth);
+    for (size_t i = 0; i < count; i++) values[i] = fabs(values[i] - truth[i]);
+}
+
+static void blend_errors(void *context, size_t count, const double *x, double *errors) {
+    const builder *build = context;
+    const rr_composition *shape = &build->function->shape;
+    const int last = shape->layers - 1;
+    for (size_t point = 0; point < count; point++) {
+        const double *u = x + point * shape->d[0];
+        for (int i = 0; i < last; i++) {
+            double *next = build->between[i % 2];
+            for (int j = 0; j < shape->d[i + 1]; j++)
+                next[j] = fmin(1, fmax(0, rr_blend_at(&build->blends[i][j], u)));
+            u = next;
+        }
+        errors[point] = rr_blend_at(build->blends[last], u);
+    }
+    to_errors(build->function, count, x, errors);
+}
+
+static void network_errors(void *context, size_t count, const double *x, double *errors) {
+    const builder *build = context;
+    const double sup = build->function->sup;
+    rr_evaluator_run(build->evaluator, count, x, errors);
+    for (size_t i = 0; i < count; i++) errors[i] = RR_MAX(-sup, RR_MIN(sup, errors[i]));
+    to_errors(build->function, count, x, errors);
+}
+
+/* The blend costs 2^t nodes a point and the network all of them, so the blend finds the places
+ * from which the search on the network starts. */
+static void measure(builder *build, size_t points, rr_construction *construction) {
+    const rr_function *function = build->function;
+    bool *used = RR_NEW(bool, function->shape.d[0]);
+    for (int j = 0; j < rr_function_components(function, 0); j++)
+        for (int i = 0; i < build->blends[0][j].inputs; i++)
+            used[build->blends[0][j].reads[i]] = true;
+    rr_search search = rr_search_create(function->shape.d[0], used, build->blends[0]->cells);
+    const double nonzeros = (double)construction->network.count;
+    const size_t on_blend = rr_search_budget(SCALAR_COST * build->blend_terms, nonzeros);
+    construction->blend_error = rr_search_run(&search, on_blend, blend_errors, build);
+    build->evaluator = rr_evaluator_create(&construction->network);
+    construction->sup_error = rr_search_run(
+        &search, points ? points : rr_search_budget(nonzeros, nonzeros), network_errors, build);
+    construction->points = search.evaluated;
+    rr_search_free(&search);
+    free(used);
+}
+
+/* The theorem holds for every function of the class, so either fault shows one outside it. */
+static rr_status check_parameters(const builder *build, const rr_network *net, rr_error *err) {
+    const rr_size *size = &build->blueprint->size;
+    const rr_class limits = {size->depth, size->width, size->nonzeros, NAN};
+    if (rr_network_check(net, &limits, err) == RR_OK) return RR_OK;
+    return RR_FAIL(err, RR_BAD_INPUT, "K is too small: %s", err->text);
+}
+
+static rr_status check_error(const rr_blueprint *blueprint, double error, rr_error *err) {
+    if (isinf(error))
+        return RR_FAIL(err, RR_BAD_INPUT, "the function is not finite on the whole unit cube");
+    if (error > blueprint->size.error + blueprint->rounding)
+        return RR_FAIL(
+            err, RR_BAD_INPUT, "K is too small%s: the error reaches %.6g, above its bound %.6g",
+            blueprint->numerically ? ", or beta too large for numerical derivatives" : "", error,
+            blueprint->size.error);
+    return RR_OK;
+}
+
+rr_status rr_construct(const rr_function *function, const rr_blueprint *blueprint, size_t points,
+                       rr_construction *construction, rr_error *err) {
+    rr_status status;
+    builder build = {.function = function, .blueprint = blueprint};
+    *construction = (rr_construction){.sup_error = NAN, .blend_error = NAN};
+    RR_TRY(create_blends(&build, err));
+    construction->network = build_layer(&build, 0);
+    for (int i = 1; i < function->shape.layers; i++)
+        rr_network_then(&construction->network, build_layer(&build, i));
+    RR_TRY(check_parameters(&build, &construction->network, err));
+    measure(&build, points, construction);
+    status = check_error(blueprint, construction->sup_error, err);
+done:
+    free_builder(&build);
+    return status;
+}
