@@ -8,16 +8,27 @@
 
 #include "base/status.h"
 #include "estimate/method.h"
-#include "model/problem.h"
+#include "model/model.h"
 
 /* The configurations that differ in n alone. */
 typedef struct {
     rr_problem problem; /* Its strings and arrays belong to the sweep. */
+    rr_facts facts;
     rr_method method;
     char *label;  /* The target, then every setting that differs between its curves. Distinct. */
     char *origin; /* "file:line" of its target, to put in front of a message. */
-    uint64_t key; /* Of the problem and the method; not of the seed, nor of its place in the grid. */
+    const char **axis_values; /* [axis_count]; empty where a key does not apply. */
+    uint64_t
+        key; /* Of the problem and the method; not of the seed, nor of its place in the grid. */
+    const struct rr_node *nodes[3]; /* Private: where its target, design and noise were typed. */
 } rr_curve;
+
+/* Read by `construct` alone. Each list is distinct and increasing, and empty if it was left out. */
+typedef struct {
+    size_t cell_count, precision_count;
+    double *cells, *precisions;
+    int form; /* 0 auto, 1 full, 2 variant. */
+} rr_construct_settings;
 
 typedef struct {
     char *text;      /* The file as it was typed. */
@@ -27,23 +38,27 @@ typedef struct {
     char *settings;
     uint64_t key; /* Of the content: comments, layout and the order of keys do not enter. */
 
-    uint64_t seed; /* At most 2^53. */
+    uint64_t seed; /* At most 1e15. */
     size_t replicates, test_points;
     size_t keep_networks; /* Replicates 0 .. keep_networks - 1 store theirs; at most replicates. */
-    size_t size_count;
-    double *sizes; /* n: whole, distinct and increasing, up to 1e18. */
+    size_t size_count;    /* 0 only if construct.cells stands in for n. */
+    double *sizes;        /* n: whole, distinct and increasing, up to 1e18. */
     size_t curve_count;
     rr_curve *curves;
-    size_t skipped;    /* Curves that the grid made impossible. */
+    size_t axis_count;
+    const char **axis_names; /* "target", then the keys whose values differ between curves. */
+    size_t skipped;    /* Combinations of target, design and noise that the grid made impossible. */
     char *skip_reason; /* Of the first of them; NULL if there is none. */
+    rr_construct_settings construct;
 
-    struct rr_arena *arena; /* Private: holds all of the above. */
+    const struct rr_node *root; /* Private. */
+    struct rr_arena *arena;     /* Private: holds all of the above. */
 } rr_sweep;
 
 /* The caller frees *text. */
 rr_status rr_sweep_read(const char *path, char **text, rr_error *err);
-/* `name` stands for the file in messages; each override is "key=value". It draws nothing and
- * evaluates no formula. Free the sweep whatever the status. */
+/* `name` stands for the file in messages; each override is "key=value". It does not ask
+ * whether samples can be drawn. Free the sweep whatever the status. */
 rr_status rr_sweep_parse(const char *name, const char *text, const char *const *overrides,
                          size_t override_count, rr_sweep *sweep, rr_error *err);
 /* rr_sweep_read, then rr_sweep_parse. */
@@ -53,6 +68,11 @@ rr_status rr_sweep_load(const char *path, const char *const *overrides, size_t o
  * target, and n and the number of fits are within the limits of a run. */
 rr_status rr_sweep_check_sampling(const rr_sweep *sweep, rr_error *err);
 void rr_sweep_free(rr_sweep *sweep);
+
+/* The keys of a sweep that one fit to a table has: seed, estimator and network. Effort defaults to
+ * `thorough`. The caller frees *settings, the echo. */
+rr_status rr_method_parse(const char *const *overrides, size_t override_count, rr_method *method,
+                          uint64_t *seed, char **settings, rr_error *err);
 
 /* configuration = curve * size_count + size; fit = configuration * replicates + replicate. */
 static inline size_t rr_sweep_configs(const rr_sweep *sweep) {

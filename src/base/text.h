@@ -1,0 +1,19 @@
+/* Text for messages. Everything here is Local. */
+#ifndef RR_BASE_TEXT_H
+#define RR_BASE_TEXT_H
+
+#include <stddef.h>
+
+/* A growing string. {0} is empty; after the first rr_text_add the caller frees `chars`. */
+typedef struct {
+    char *chars;
+    size_t length, capacity;
+} rr_text;
+
+void rr_text_add(rr_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* How many edits lead from what was typed to a known name, letter case aside; INFINITY if they are
+ * too many for a slip. */
+double rr_misspelling(const char *typed, const char *known);
+
+#endif
