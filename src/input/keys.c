@@ -22,7 +22,7 @@
 
 static const char *const rules[] = {"theory", "auto", NULL};
 static const char *const all_or_none[] = {"all", "none", NULL};
-static const char *const forms[] = {"auto", "full", "variant", NULL};
+static const char *const forms[] = {"full", "variant", NULL};
 /* Odd ones are true. */
 static const char *const flags[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
 
@@ -150,7 +150,7 @@ const rr_key rr_keys[] = {
      .help = "M: grid cells per input. With it, n may be left out."},
     {RR_IN_CONSTRUCT, "precision", WHOLE(1, 60), .derived = "from n",
      .help = "m: each product is exact to 2^-m."},
-    {RR_IN_CONSTRUCT, "form", WORD(forms), .single = true, .derived = "auto",
+    {RR_IN_CONSTRUCT, "form", WORD(forms), .single = true, .derived = "full",
      .help = "The network of Theorem 4.5, or its cheaper variant."},
 
     {RR_IN_RANGE, "from", ANY_NUMBER, .single = true, .derived = "required",

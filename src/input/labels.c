@@ -40,8 +40,7 @@ static const char *target_name(rr_arena *arena, const rr_target *target) {
 
 static const char *setting_name(rr_arena *arena, rr_choice choice) {
     const rr_key *key = choice.value->key;
-    if (choice.layer >= 0) return RR_ARENA_FORMAT(arena, "%s%d", key->name, choice.layer);
-    if (key->section == RR_IN_NETWORK) return key->name;
+    if (choice.layer >= 0) return RR_ARENA_FORMAT(arena, "layers.%d.%s", choice.layer, key->name);
     return RR_ARENA_FORMAT(arena, "%s%s", rr_key_prefix(key), key->name);
 }
 

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     size_t cell_count, precision_count;
     double *cells, *precisions;
-    int form; /* 0 auto, 1 full, 2 variant. */
+    int form; /* 0 full, 1 variant. */
 } rr_construct_settings;
 
 typedef struct {

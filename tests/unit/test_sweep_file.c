@@ -52,12 +52,13 @@ static void expands_the_grid(void **state) {
     assert_int_equal(sweep.curve_count, 3 * 3);
     assert_int_equal(sweep.skipped, 2);
     assert_int_equal(sweep.test_points, 8192);
-    assert_string_equal(sweep.curves[1].label, "rough d=1 t=1 estimator=sparse sparsity=50");
+    assert_string_equal(sweep.curves[1].label,
+                        "rough d=1 t=1 estimator=sparse network.sparsity=50");
     assert_string_equal(sweep.curves[8].label, "rough d=5 t=2 estimator=linear");
     assert_int_equal(sweep.curves[1].method.sparsity.rule, RR_RULE_NUMBER);
     assert_near(sweep.curves[1].method.sparsity.number, 50, 0);
     assert_int_equal(sweep.axis_count, 5);
-    assert_string_equal(sweep.axis_names[4], "sparsity");
+    assert_string_equal(sweep.axis_names[4], "network.sparsity");
     assert_string_equal(sweep.curves[8].axis_values[4], "");
     rr_sweep_free(&sweep);
 }
@@ -74,7 +75,7 @@ static void reaches_layers_and_lists(void **state) {
                                 "noise: [{law: t, df: 5}, laplace]\n",
                                 NULL);
     assert_int_equal(sweep.curve_count, 6);
-    assert_string_equal(sweep.curves[1].label, "rough beta1=0.5 noise.law=laplace");
+    assert_string_equal(sweep.curves[1].label, "rough layers.1.beta=0.5 noise.law=laplace");
     assert_near(sweep.curves[2].problem.target.layers[1].beta, 1.0 / 3, 0);
     assert_near(sweep.curves[2].problem.design.high, 2, 0);
     const rr_problem *own = &sweep.curves[4].problem;
