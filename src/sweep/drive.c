@@ -52,27 +52,27 @@ static rr_status run_shift(driver *self, rr_error *err) {
     const rr_job *job = self->job;
     const rr_store_state *state = rr_store_state_of(self->store);
     bool *wanted = wanted_fits(self);
-    rr_schedule *schedule = NULL;
+    rr_agenda *agenda = NULL;
     if (world->rank == 0)
-        schedule = rr_schedule_create(&job->workload, wanted, world->size,
-                                      (int64_t)state->pool_used, (int64_t)state->pool_size);
+        agenda = rr_agenda_create(&job->workload, wanted, world->size, (int64_t)state->pool_used,
+                                  (int64_t)state->pool_size);
     rr_progress_rebase(&self->progress, state->done, state->failed, state->pending);
     self->fits = (counts){state->done, state->failed, state->pending};
 
     rr_shift shift = {job, &self->teams, self->store, .outbox = &self->outbox};
     shift.checkpoints = rr_checkpoints_open(world, job->file.path, job->file.key);
-    shift.queue = rr_queue_open(world, schedule, &self->progress);
+    shift.queue = rr_queue_open(world, agenda, &self->progress);
     const rr_status status = rr_shift_work(&shift, err);
     rr_queue_close(shift.queue);
     rr_checkpoints_close(shift.checkpoints);
     rr_progress_clear(&self->progress);
 
-    rr_tally tally = schedule ? rr_schedule_tally(schedule) : (rr_tally){0};
+    rr_tally tally = agenda ? rr_agenda_tally(agenda) : (rr_tally){0};
     rr_group_broadcast(world, &tally, sizeof tally);
     self->fits.done += tally.done;
     self->fits.failed += tally.failed;
     self->fits.pending -= tally.done + tally.failed;
-    rr_schedule_destroy(schedule);
+    rr_agenda_destroy(agenda);
     free(wanted);
     return rr_group_agree(world, status, err);
 }

@@ -4,7 +4,7 @@
 
 #include "estimate/fit.h"
 #include "store/store.h"
-#include "sweep/schedule.h"
+#include "sweep/agenda.h"
 
 typedef struct {
     size_t fit;

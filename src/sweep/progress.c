@@ -15,9 +15,8 @@ rr_phrase rr_say_seconds(double seconds) {
     static const struct {
         double below, major, minor;
         const char *major_name, *minor_name;
-    } units[] = {{3599.5, 60, 1, "min", "s"},
-                 {172770, 3600, 60, "h", "min"},
-                 {1e8, 86400, 3600, "d", "h"}};
+    } units[] = {
+        {3599.5, 60, 1, "min", "s"}, {172770, 3600, 60, "h", "min"}, {1e8, 86400, 3600, "d", "h"}};
     rr_phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, seconds < 0.1 ? "%.1g s" : "%.2g s", seconds);
     for (size_t i = 0; i < RR_COUNT(units) && seconds >= 59.5; i++) {

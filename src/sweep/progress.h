@@ -2,7 +2,7 @@
 #ifndef RR_SWEEP_PROGRESS_H
 #define RR_SWEEP_PROGRESS_H
 
-#include "sweep/schedule.h"
+#include "sweep/agenda.h"
 
 typedef struct {
     size_t fits, done, failed; /* The last two before the tally began. */

@@ -15,7 +15,7 @@ static const struct timespec NAP = {.tv_nsec = 2000000};
 struct rr_queue {
     MPI_Comm comm;
     int rank;
-    rr_schedule *schedule;
+    rr_agenda *agenda;
     rr_progress *progress;
     pthread_mutex_t books; /* Guards the two above. */
     enum { SERVES_NOBODY, SERVES_BY_THREAD, SERVES_BY_HAND } service;
@@ -25,8 +25,8 @@ struct rr_queue {
 
 static void answer(rr_queue *queue, const rr_check_in *report, rr_grant *grant) {
     pthread_mutex_lock(&queue->books);
-    rr_schedule_answer(queue->schedule, report, grant);
-    if (queue->progress) rr_progress_show(queue->progress, rr_schedule_tally(queue->schedule));
+    rr_agenda_answer(queue->agenda, report, grant);
+    if (queue->progress) rr_progress_show(queue->progress, rr_agenda_tally(queue->agenda));
     pthread_mutex_unlock(&queue->books);
 }
 
@@ -59,11 +59,11 @@ static void *serve(void *context) {
     return NULL;
 }
 
-rr_queue *rr_queue_open(const rr_group *world, rr_schedule *schedule, rr_progress *progress) {
+rr_queue *rr_queue_open(const rr_group *world, rr_agenda *agenda, rr_progress *progress) {
     rr_queue *queue = RR_NEW(rr_queue, 1);
     MPI_Comm_dup(world->comm, &queue->comm);
     queue->rank = world->rank;
-    queue->schedule = schedule;
+    queue->agenda = agenda;
     queue->progress = progress;
     pthread_mutex_init(&queue->books, NULL);
     if (world->rank == 0 && world->size > 1) {

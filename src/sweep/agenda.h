@@ -1,6 +1,6 @@
 /* The books of the queue: which fits go out next, and where their networks go. All Local. */
-#ifndef RR_SWEEP_SCHEDULE_H
-#define RR_SWEEP_SCHEDULE_H
+#ifndef RR_SWEEP_AGENDA_H
+#define RR_SWEEP_AGENDA_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -41,18 +41,18 @@ typedef struct {
     double forecast_done, forecast_total;
 } rr_tally;
 
-typedef struct rr_schedule rr_schedule;
+typedef struct rr_agenda rr_agenda;
 
 /* Hands out the fits with wanted[i] set to a job of `ranks`, and the entries from pool_used to
- * pool_size. The arrays must outlive the schedule. */
-rr_schedule *rr_schedule_create(const rr_workload *workload, const bool *wanted, int ranks,
-                                int64_t pool_used, int64_t pool_size);
-void rr_schedule_destroy(rr_schedule *schedule);
+ * pool_size. The arrays must outlive the agenda. */
+rr_agenda *rr_agenda_create(const rr_workload *workload, const bool *wanted, int ranks,
+                            int64_t pool_used, int64_t pool_size);
+void rr_agenda_destroy(rr_agenda *agenda);
 
 /* Dearest first. Short fits go in batches of about a quarter of a second, which shrink towards the
  * end so that the groups finish together. */
-void rr_schedule_answer(rr_schedule *schedule, const rr_check_in *report, rr_grant *grant);
-rr_tally rr_schedule_tally(const rr_schedule *schedule);
+void rr_agenda_answer(rr_agenda *agenda, const rr_check_in *report, rr_grant *grant);
+rr_tally rr_agenda_tally(const rr_agenda *agenda);
 
 /* The largest group size below `above` that a configuration asks for; 0 if there is none. */
 int rr_workload_next_size(const rr_workload *workload, int above);

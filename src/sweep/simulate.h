@@ -1,0 +1,14 @@
+/* One fit of a simulation study: draw, fit and measure. */
+#ifndef RR_SWEEP_SIMULATE_H
+#define RR_SWEEP_SIMULATE_H
+
+#include "sweep/drive.h"
+#include "sweep/plan.h"
+
+/* The worker of `run`, with an rr_plan as its context. */
+rr_worker rr_simulate;
+
+/* Local. The seconds that one fit of the curve takes here at this n; NaN if it fails. */
+double rr_time_pilot(const rr_plan *plan, size_t curve, double n, size_t replicate);
+
+#endif
