@@ -1,0 +1,38 @@
+/* Mini-batch Adam with a penalty that finds the trunk's size. */
+#ifndef RR_ESTIMATE_TRUNK_DESCENT_H
+#define RR_ESTIMATE_TRUNK_DESCENT_H
+
+#include "estimate/trunk/training.h"
+
+typedef struct {
+    size_t steps, batch;
+    double rate;
+    double penalty; /* L1, in standard errors; 0 also turns pruning off. */
+    double decay;   /* L2, as a share of the rate. */
+} rr_descent;
+
+/* The schedule for a sample of this size. It does not depend on the number of ranks. */
+rr_descent rr_descent_for(double rows);
+
+/* Collective, and a stage of the journal. */
+void rr_descend(rr_training *t, rr_trunk *trunk, const rr_descent *plan);
+
+/* The optimiser, for callers with a loop of their own. Borrows the trunk. */
+typedef struct {
+    rr_trunk *trunk;
+    rr_pass *pass;
+    rr_adam adam;
+    size_t batch;
+    struct {
+        size_t row;
+        double square_memory; /* The weight that its start from zero still has in adam.square. */
+    } at;
+} rr_optimiser;
+
+rr_optimiser rr_optimiser_create(const rr_training *t, rr_trunk *trunk, size_t batch);
+void rr_optimiser_free(rr_optimiser *optimiser);
+/* Collective. One step on the next batch; returns the batch's residual sum of squares. */
+double rr_optimiser_step(const rr_training *t, rr_optimiser *optimiser, double rate,
+                         double threshold, double decay);
+
+#endif

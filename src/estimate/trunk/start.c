@@ -1,0 +1,71 @@
+#include "estimate/trunk/start.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/tune.h"
+
+static rr_trunk connect(const rr_training *t, const rr_shape *shape) {
+    rr_draft draft = rr_draft_empty(shape->rounding);
+    int first = (int)draft.node_count;
+    for (int j = 0; j < t->inputs; j++)
+        if (t->x[j].spread > 0 && (!shape->inputs || shape->inputs[j])) rr_draft_node(&draft, j, 0);
+    for (int l = 0; l <= shape->hidden; l++) {
+        const int end = (int)draft.node_count;
+        for (int i = 0; l < shape->hidden && i < shape->width[l]; i++) {
+            const int node = rr_draft_node(&draft, RR_NEURON, 0);
+            for (int from = first; from < end; from++) rr_draft_link(&draft, from, node, 0);
+        }
+        for (int from = first; from < end && (shape->skips || l == shape->hidden); from++)
+            rr_draft_link(&draft, from, draft.output, 0);
+        first = end;
+    }
+    return rr_draft_finish(&draft, NULL);
+}
+
+/* Scales and shifts a node's input z, whose weights are drawn already. */
+static void calibrate(rr_trunk *trunk, int node, double spread, size_t zero_row, float *z,
+                      size_t rows) {
+    double mean = 0, square = 0;
+    for (size_t i = 0; i < rows; i++) mean += z[i] / (double)rows;
+    for (size_t i = 0; i < rows; i++) square += (z[i] - mean) * (z[i] - mean) / (double)rows;
+    const float factor = square > 1e-12 ? (float)(spread / sqrt(square)) : 0;
+    const float zero = zero_row < rows ? z[zero_row] : (float)mean;
+    for (int e = trunk->graph.start[node]; e < trunk->graph.start[node + 1]; e++)
+        trunk->value[e] *= factor;
+    trunk->value[rr_graph_bias(&trunk->graph, node)] = -factor * zero;
+    for (size_t i = 0; i < rows; i++)
+        z[i] = rr_activate(trunk->graph.rounding, factor * (z[i] - zero));
+}
+
+rr_trunk rr_trunk_start(const rr_training *t, const rr_shape *shape) {
+    rr_trunk trunk = connect(t, shape);
+    const rr_graph *graph = &trunk.graph;
+    const int inputs = rr_graph_inputs(graph), output = rr_trunk_output(&trunk);
+    const size_t rows = t->probe.rows;
+    rr_stream stream = rr_training_stream(t, "start", 0);
+    float *activity = RR_NEW(float, ((size_t)output + 1) * rows);
+    for (int j = 0; j < inputs; j++)
+        memcpy(activity + j * rows, t->probe.x + graph->column[j] * t->probe.stride,
+               rows * sizeof(float));
+    for (int node = inputs; node <= output; node++) {
+        const int first = graph->start[node], fan = graph->start[node + 1] - first;
+        /* Half of the first layer starts on one input each, as additive structure needs. */
+        if (node < output && node < graph->first[2] && node % 2)
+            trunk.value[first + rr_random_below(&stream, (size_t)fan)] =
+                rr_random_bits(&stream) % 2 ? 1 : -1;
+        else
+            for (int e = first; e < first + fan; e++)
+                trunk.value[e] = (float)(rr_random_uniform(&stream) - 0.5);
+        float *z = activity + node * rows;
+        rr_trunk_affine(&trunk, node, activity, rows, rows, z);
+        if (node == output)
+            calibrate(&trunk, node, 0.1, rows, z, rows);
+        else
+            calibrate(&trunk, node, T(SD0, 0.5), rr_random_below(&stream, rows), z, rows);
+    }
+    free(activity);
+    return trunk;
+}

@@ -1,0 +1,20 @@
+/* The random trunk that training starts from. */
+#ifndef RR_ESTIMATE_TRUNK_START_H
+#define RR_ESTIMATE_TRUNK_START_H
+
+#include "estimate/trunk/training.h"
+
+enum { RR_MOST_HIDDEN = 6 };
+
+typedef struct {
+    int hidden, width[RR_MOST_HIDDEN];
+    bool skips; /* The inputs and every hidden layer also feed the output. */
+    float rounding;
+    const bool *inputs; /* Those it may read; NULL for all. */
+} rr_shape;
+
+/* Local, with the same result on every rank. Layers are fully connected. Each neuron's input has a
+ * set spread over the probe rows, and its kink lies on one of them, so none starts dead. */
+rr_trunk rr_trunk_start(const rr_training *t, const rr_shape *shape);
+
+#endif
