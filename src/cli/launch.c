@@ -3,6 +3,7 @@
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
 #include <mpi.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -19,6 +20,8 @@ void rr_launch(bool needs_mpi) {
     /* The ranks fill the cores already, and threads would change the order of summation. */
     openblas_set_num_threads(1);
     gsl_set_error_handler_off();
+    /* A write past the file size limit should fail with a message, not kill the process. */
+    signal(SIGXFSZ, SIG_IGN);
     rr_on_out_of_memory(end_job);
 
     const bool launched =

@@ -15,4 +15,9 @@ rr_fitter rr_fit_sparse, rr_fit_dense, rr_fit_constant, rr_fit_linear, rr_fit_kn
 rr_forecast rr_cost_sparse, rr_cost_dense, rr_cost_constant, rr_cost_linear, rr_cost_knn,
     rr_cost_kernel;
 
+/* Local. Makes the fit predict with this network, of which it keeps no reference. */
+void rr_fit_predict_with(rr_fit *fit, const rr_network *net);
+/* Collective. The mean squared error of the clipped predictions. */
+double rr_fit_mse(const rr_group *group, const rr_sample *sample, const rr_fit *fit);
+
 #endif

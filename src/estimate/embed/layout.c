@@ -32,7 +32,8 @@ static bool try_to_place(layout *l, int node, int layer, double room) {
         released += l->readers[source] == 1;
     }
     if (l->alive - released + 1 > room) return false;
-    for (int e = graph->start[node]; e < graph->start[node + 1]; e++) l->readers[graph->source[e]]--;
+    for (int e = graph->start[node]; e < graph->start[node + 1]; e++)
+        l->readers[graph->source[e]]--;
     l->alive -= released;
     l->layer[node] = layer;
     return true;

@@ -13,8 +13,8 @@ rr_bend *rr_trunk_bends(const rr_training *t, const rr_trunk *trunk) {
     const size_t mine = rr_share_rows(total, t->group->rank, t->group->size);
     const float r = trunk->graph.rounding;
     const rr_pass_output out = {.stride = ROWS,
-                                .activity = RR_NEW(float, nodes * ROWS),
-                                .sensitivity = RR_NEW(float, nodes * ROWS)};
+                                .activity = RR_NEW(float, nodes *ROWS),
+                                .sensitivity = RR_NEW(float, nodes *ROWS)};
     double *weight = RR_NEW(double, 3 * nodes), *below = weight + nodes, *above = below + nodes;
     for (size_t i = 0; i < 2 * nodes; i++) below[i] = -INFINITY;
     rr_pass *pass = rr_pass_create(&trunk->graph, ROWS);
@@ -113,7 +113,8 @@ static bundle expand(rr_draft *draft, const rr_trunk *trunk, const bundle *bundl
     bundle kinks = {(int)draft->node_count, line->count, RR_NEW(float, (size_t)line->count)};
     for (int k = 0; k < line->count; k++) {
         const bool direct = k == 0 || !gather;
-        const int kink = rr_draft_node(draft, RR_NEURON, (direct ? bias : line->at[0]) - line->at[k]);
+        const int kink =
+            rr_draft_node(draft, RR_NEURON, (direct ? bias : line->at[0]) - line->at[k]);
         if (direct)
             feed(draft, trunk, bundles, node, kink);
         else
@@ -122,7 +123,8 @@ static bundle expand(rr_draft *draft, const rr_trunk *trunk, const bundle *bundl
     }
     if ((fan_out - 1) * (line->count - 1) <= 3) return kinks;
     const int sum = rr_draft_node(draft, RR_NEURON, 0);
-    for (int k = 0; k < kinks.count; k++) rr_draft_link(draft, kinks.first + k, sum, kinks.weight[k]);
+    for (int k = 0; k < kinks.count; k++)
+        rr_draft_link(draft, kinks.first + k, sum, kinks.weight[k]);
     free(kinks.weight);
     return single(sum);
 }
@@ -142,10 +144,11 @@ rr_trunk rr_trunk_sharpen(const rr_trunk *trunk, const rr_bend *bends, double to
     for (int node = 0; node < inputs; node++)
         bundles[node] = single(rr_draft_node(&draft, graph->column[node], 0));
     for (int node = inputs; node < output; node++) {
-        const double kinks = pow(whole_error(&bends[node], graph->rounding), 0.2) *
-                             pow(shares / tolerance, 0.25);
+        const double kinks =
+            pow(whole_error(&bends[node], graph->rounding), 0.2) * pow(shares / tolerance, 0.25);
         broken_line line;
-        break_bend(&bends[node], graph->rounding, (int)fmin(fmax(kinks + 0.7, 1), MOST_KINKS), &line);
+        break_bend(&bends[node], graph->rounding, (int)fmin(fmax(kinks + 0.7, 1), MOST_KINKS),
+                   &line);
         bundles[node] = expand(&draft, trunk, bundles, node, fan_out[node], &line);
     }
     draft.nodes[draft.output].bias = trunk->value[rr_graph_bias(graph, output)];

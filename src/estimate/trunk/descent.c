@@ -16,7 +16,7 @@ rr_descent rr_descent_for(double rows) {
     return (rr_descent){
         .steps = (size_t)(T(STEPS, 200) * sqrt(fmax(rows, 100)) / stretch),
         .batch = (size_t)fmin(rows, BATCH_UNIT * units),
-        .rate = T(LR, 0.01) * fmin(1, pow(1000 / rows, T(LRP,0.25))) * sqrt(stretch),
+        .rate = T(LR, 0.01) * fmin(1, pow(1000 / rows, T(LRP, 0.25))) * sqrt(stretch),
         .penalty = T(K, 1) * fmin(0.8, fmax(0.55, 0.8 * pow(1000 / rows, 0.08))),
     };
 }
@@ -53,7 +53,8 @@ void rr_optimiser_free(rr_optimiser *optimiser) {
 
 double rr_optimiser_step(const rr_training *t, rr_optimiser *o, double rate, double threshold,
                          double decay) {
-    const double rss = rr_training_pass(t, o->pass, o->trunk, o->at.row, o->batch, o->adam.gradient);
+    const double rss =
+        rr_training_pass(t, o->pass, o->trunk, o->at.row, o->batch, o->adam.gradient);
     o->at.row += o->batch;
     if (o->at.row >= t->rows) o->at.row -= t->rows;
     if (T(RANDW, 0)) o->at.row = rr_key_number(1, rss) % t->rows;
@@ -120,7 +121,8 @@ static void reweight(rr_optimiser *o, const float *z) {
     const int inputs = rr_graph_inputs(graph), edges = rr_graph_edges(graph);
     float *strength = RR_NEW(float, (size_t)inputs), strongest = 1e-20f;
     for (int e = 0; e < edges; e++)
-        if (graph->source[e] < inputs) strength[graph->source[e]] += o->adam.value[e] * o->adam.value[e];
+        if (graph->source[e] < inputs)
+            strength[graph->source[e]] += o->adam.value[e] * o->adam.value[e];
     for (int j = 0; j < inputs; j++) strongest = fmaxf(strongest, strength[j]);
     for (int j = 0; j < inputs; j++)
         strength[j] = 1 + T(Q, 0.2f) * (1 / (sqrtf(strength[j] / strongest) + 0.1f) - 1 / 1.1f);

@@ -70,7 +70,8 @@ static void place(rr_draft *draft, placing *at, const int *next_link, int node) 
         place(draft, at, next_link, link->from);
         link->cut = at[link->from].layer == CONSTANT;
         if (link->cut) {
-            self->bias += link->weight * rr_activate(draft->rounding, draft->nodes[link->from].bias);
+            self->bias +=
+                link->weight * rr_activate(draft->rounding, draft->nodes[link->from].bias);
         } else {
             layer = RR_MAX(layer, at[link->from].layer + 1);
             /* Neighbours of equal degree make the kernels' loops predictable. */
@@ -107,11 +108,13 @@ static placing *order_nodes(rr_draft *draft, int *count) {
 }
 
 /* A stable counting sort, by target or by source. */
-static void sort_links(const rr_link *links, size_t count, int nodes, bool by_target, rr_link *out) {
+static void sort_links(const rr_link *links, size_t count, int nodes, bool by_target,
+                       rr_link *out) {
     size_t *next = RR_NEW(size_t, (size_t)nodes + 1);
     for (size_t k = 0; k < count; k++) next[(by_target ? links[k].to : links[k].from) + 1]++;
     for (int node = 0; node < nodes; node++) next[node + 1] += next[node];
-    for (size_t k = 0; k < count; k++) out[next[by_target ? links[k].to : links[k].from]++] = links[k];
+    for (size_t k = 0; k < count; k++)
+        out[next[by_target ? links[k].to : links[k].from]++] = links[k];
     free(next);
 }
 

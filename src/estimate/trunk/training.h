@@ -32,7 +32,8 @@ void rr_training_free(rr_training *t);
 
 /* Local. Leaves the last rows out of training, or takes them back in. */
 void rr_training_use_rows(rr_training *t, const rr_sample *sample, size_t rows);
-/* Collective. Stores the sample as it came, with centre 0 and spread 1, or standardises it again. */
+/* Collective. Stores the sample as it came, with centre 0 and spread 1, or standardises it again.
+ */
 void rr_training_use_scales(rr_training *t, const rr_sample *sample, bool standardised);
 
 /* Local. Random numbers for the stage that began last, or for what comes before the next one. */
