@@ -1,0 +1,240 @@
+/* With G = D diag(e) D' the Gram matrix of the centred features F, one decomposition gives the fit
+ * at every strength: w = D diag(1 / (e + strength)) D' F'y. */
+#include "estimate/rivals/ridge.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "estimate/rivals/lapack.h"
+
+enum { BLOCK = 256, PER_DECADE = 4, STRENGTHS = 2 + 16 * PER_DECADE };
+
+/* A share of the trace that covers the rounding of the Gram matrix. */
+static const double JITTER = 1e-14;
+/* Least squares has infinite risk with two residual degrees of freedom or fewer, which a handful of
+ * rows left out cannot show. */
+static const double LEAST_FREEDOM = 2.5;
+
+typedef struct {
+    const rr_group *group;
+    const rr_sample *sample;
+    const rr_features *features;
+    int m;
+    double mean_y, variation; /* The sum of (y - mean_y)^2. */
+    double *matrix;           /* G, then D. */
+    double *means, *cross;    /* Of the features; F'(y - mean_y). */
+    double *values, *loads;   /* e; D' cross. */
+    double *buffer;           /* [BLOCK][m] */
+    double strengths[STRENGTHS], scores[STRENGTHS];
+} problem;
+
+static int block_rows(size_t rows, size_t first) {
+    return (int)RR_MIN(rows - first, BLOCK);
+}
+
+static const double *features_of(const rr_features *features, const double *x, size_t first,
+                                 int rows, double *buffer) {
+    x += first * features->inputs;
+    if (!features->fill) return x;
+    features->fill(features->context, rows, x, buffer);
+    return buffer;
+}
+
+static void sum_moments(problem *p) {
+    const int m = p->m;
+    double ones[BLOCK], y[BLOCK];
+    for (size_t first = 0; first < p->sample->rows; first += BLOCK) {
+        const int rows = block_rows(p->sample->rows, first);
+        const double *f = features_of(p->features, p->sample->x, first, rows, p->buffer);
+        for (int i = 0; i < rows; i++) {
+            ones[i] = 1;
+            y[i] = p->sample->y[first + i] - p->mean_y;
+            p->variation += y[i] * y[i];
+        }
+        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, m, rows, 1, f, m, 1, p->matrix, m);
+        cblas_dgemv(CblasColMajor, CblasNoTrans, m, rows, 1, f, m, ones, 1, 1, p->means, 1);
+        cblas_dgemv(CblasColMajor, CblasNoTrans, m, rows, 1, f, m, y, 1, 1, p->cross, 1);
+    }
+    p->variation = rr_group_total(p->group, p->variation);
+    rr_group_sum(p->group, p->matrix, (size_t)m * m);
+    rr_group_sum(p->group, p->means, m);
+    rr_group_sum(p->group, p->cross, m);
+}
+
+static void centre_moments(problem *p) {
+    const size_t m = p->m;
+    const double n = (double)p->sample->total, trace = cblas_dasum(p->m, p->matrix, p->m + 1);
+    for (size_t j = 0; j < m; j++) {
+        p->means[j] /= n;
+        p->matrix[j * m + j] += JITTER * trace;
+    }
+    cblas_dsyr(CblasColMajor, CblasLower, p->m, -n, p->means, 1, p->matrix, p->m);
+}
+
+/* On rank 0 alone, since unlike processors need not agree on the vectors. */
+static bool diagonalise(problem *p) {
+    const int m = p->m, work_size = 1 + 70 * m + 2 * m * m, integer_size = 3 + 5 * m;
+    int info = 0;
+    if (p->group->rank == 0) {
+        double *work = RR_NEW(double, work_size);
+        int *integers = RR_NEW(int, integer_size);
+        dsyevd_("V", "L", &m, p->matrix, &m, p->values, work, &work_size, integers, &integer_size,
+                &info, 1, 1);
+        free(work);
+        free(integers);
+        for (int k = 0; k < m; k++) p->values[k] = fmax(p->values[k], 0);
+    }
+    rr_group_broadcast(p->group, &info, sizeof info);
+    rr_group_broadcast(p->group, p->matrix, sizeof *p->matrix * m * m);
+    rr_group_broadcast(p->group, p->values, sizeof *p->values * m);
+    return info == 0;
+}
+
+static bool leaves_one_out(double n, double count) {
+    return n <= fmax(5000, 2 * count);
+}
+
+/* A row's residual when it is left out is its residual in the whole fit over 1 - leverage. */
+static void score_leaving_one_out(problem *p) {
+    const int m = p->m;
+    const double n = (double)p->sample->total;
+    double *shrink = rr_alloc(m, sizeof(double[STRENGTHS])), *offsets = RR_NEW(double, m);
+    double *along = rr_alloc(m, sizeof(double[BLOCK]));
+    double(*terms)[m] = rr_alloc(m, sizeof(double[2 * BLOCK]));
+    double(*sums)[STRENGTHS] = rr_alloc(BLOCK, 2 * sizeof *sums);
+    for (int k = 0; k < m; k++)
+        for (int s = 0; s < STRENGTHS; s++)
+            shrink[k * STRENGTHS + s] = 1 / (p->values[k] + p->strengths[s]);
+    cblas_dgemv(CblasColMajor, CblasTrans, m, m, 1, p->matrix, m, p->means, 1, 0, offsets, 1);
+
+    for (size_t first = 0; first < p->sample->rows; first += BLOCK) {
+        const int rows = block_rows(p->sample->rows, first);
+        const double *f = features_of(p->features, p->sample->x, first, rows, p->buffer);
+        cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, m, rows, m, 1, p->matrix, m, f, m, 0,
+                    along, m);
+        for (int i = 0; i < rows; i++)
+            for (int k = 0; k < m; k++) {
+                const double u = along[(size_t)i * m + k] - offsets[k];
+                terms[i][k] = u * p->loads[k];
+                terms[rows + i][k] = u * u;
+            }
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 2 * rows, STRENGTHS, m, 1, *terms, m,
+                    shrink, STRENGTHS, 0, *sums, STRENGTHS);
+        for (int i = 0; i < rows; i++)
+            for (int s = 0; s < STRENGTHS; s++) {
+                const double residual = p->sample->y[first + i] - p->mean_y - sums[i][s];
+                const double left_out = residual / (1 - 1 / n - sums[rows + i][s]);
+                p->scores[s] += left_out * left_out / n;
+            }
+    }
+    rr_group_sum(p->group, p->scores, STRENGTHS);
+    free(shrink);
+    free(offsets);
+    free(along);
+    free(terms);
+    free(sums);
+}
+
+static double residual_freedom(const problem *p, double strength) {
+    double freedom = (double)p->sample->total - 1;
+    for (int k = 0; k < p->m; k++) freedom -= p->values[k] / (p->values[k] + strength);
+    return freedom;
+}
+
+/* The leave-one-out error with every leverage replaced by their mean. */
+static void score_generalised(problem *p) {
+    const double n = (double)p->sample->total;
+    for (int s = 0; s < STRENGTHS; s++) {
+        const double freedom = residual_freedom(p, p->strengths[s]);
+        double residual = p->variation;
+        for (int k = 0; k < p->m; k++) {
+            const double shrink = 1 / (p->values[k] + p->strengths[s]);
+            residual -= p->loads[k] * p->loads[k] * shrink * (2 - p->values[k] * shrink);
+        }
+        p->scores[s] = n * fmax(residual, JITTER * p->variation) / (freedom * freedom);
+    }
+}
+
+/* A tie, up to rounding, goes to the stronger penalty. */
+static void choose_strength(problem *p, rr_ridge *ridge) {
+    const double n = (double)p->sample->total, largest = p->values[p->m - 1];
+    p->strengths[0] = INFINITY;
+    for (int s = 1; s < STRENGTHS; s++)
+        p->strengths[s] = largest * pow(10, 2 - (s - 1.0) / PER_DECADE);
+    int candidates = 1;
+    while (candidates < STRENGTHS && residual_freedom(p, p->strengths[candidates]) >= LEAST_FREEDOM)
+        candidates++;
+    if (n > 1) (leaves_one_out(n, p->m) ? score_leaving_one_out : score_generalised)(p);
+    for (int s = 0; s < candidates; s++)
+        if (p->scores[s] < (1 - 1e-7) * ridge->score) {
+            ridge->score = p->scores[s];
+            ridge->strength = p->strengths[s];
+        }
+}
+
+static void set_weights(problem *p, rr_ridge *ridge) {
+    const int m = p->m;
+    for (int k = 0; k < m; k++) p->buffer[k] = p->loads[k] / (p->values[k] + ridge->strength);
+    cblas_dgemv(CblasColMajor, CblasNoTrans, m, m, 1, p->matrix, m, p->buffer, 1, 0, ridge->weights,
+                1);
+    ridge->intercept = p->mean_y - cblas_ddot(m, p->means, 1, ridge->weights, 1);
+}
+
+rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_features *features) {
+    const int m = features->count;
+    problem p = {.group = group,
+                 .sample = sample,
+                 .features = features,
+                 .m = m,
+                 .mean_y = rr_rows_mean_response(group, sample),
+                 .matrix = rr_alloc(m, m * sizeof(double)),
+                 .means = RR_NEW(double, m),
+                 .cross = RR_NEW(double, m),
+                 .values = RR_NEW(double, m),
+                 .loads = RR_NEW(double, m),
+                 .buffer = rr_alloc(m, sizeof(double[BLOCK]))};
+    rr_ridge ridge = {.weights = RR_NEW(double, m), .strength = INFINITY, .score = INFINITY};
+    sum_moments(&p);
+    centre_moments(&p);
+    if (diagonalise(&p)) {
+        cblas_dgemv(CblasColMajor, CblasTrans, m, m, 1, p.matrix, m, p.cross, 1, 0, p.loads, 1);
+        choose_strength(&p, &ridge);
+        set_weights(&p, &ridge);
+    }
+    rr_group_broadcast(group, &ridge.intercept, sizeof ridge.intercept);
+    rr_group_broadcast(group, ridge.weights, m * sizeof *ridge.weights);
+    rr_group_broadcast(group, &ridge.strength, sizeof ridge.strength);
+    rr_group_broadcast(group, &ridge.score, sizeof ridge.score);
+    free(p.matrix);
+    free(p.means);
+    free(p.cross);
+    free(p.values);
+    free(p.loads);
+    free(p.buffer);
+    return ridge;
+}
+
+void rr_ridge_predict(const rr_ridge *ridge, const rr_features *features, size_t rows,
+                      const double *x, double *out) {
+    const int m = features->count;
+    double *buffer = features->fill ? rr_resize(NULL, m, sizeof(double[BLOCK])) : NULL;
+    for (size_t first = 0; first < rows; first += BLOCK) {
+        const int count = block_rows(rows, first);
+        const double *f = features_of(features, x, first, count, buffer);
+        for (size_t i = 0; i < (size_t)count; i++)
+            out[first + i] = ridge->intercept + cblas_ddot(m, f + i * m, 1, ridge->weights, 1);
+    }
+    free(buffer);
+}
+
+rr_cost rr_ridge_cost(double n, double count, double seconds_per_row, int ranks) {
+    const bool twice = leaves_one_out(n, count);
+    const double per_row = count * count + (twice ? count * (2 * count + 4 * STRENGTHS) : 0);
+    /* The other ranks wait for the eigenvectors. */
+    const double flops = n * per_row + 8.0 * ranks * count * count * count;
+    return (rr_cost){.seconds = flops / RR_DOUBLE_FLOPS +
+                                (1 + twice) * n * (seconds_per_row + 2e-9 * count) + 1e-5,
+                     .bytes = sizeof(double) * count * (3 * count + 4 * BLOCK)};
+}
