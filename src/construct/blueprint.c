@@ -1,6 +1,5 @@
 #include "construct/blueprint.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,17 +7,22 @@
 
 /* At the peak: two copies of the entries while blocks are joined, or one and the evaluator, whose
  * scratch space holds a tile of points for each neuron of two layers. */
-static const double BYTES_PER_NONZERO = 56, BYTES_PER_NEURON = 512;
+static const double BYTES_PER_NONZERO = 56, BYTES_PER_NEURON = 256;
+/* Entries and those tiles have 32-bit offsets. */
+static const double MOST_NONZEROS = 2e9, MOST_WIDTH = 1.6e7;
 
 rr_status rr_size_check(const rr_size *size, double memory, rr_error *err) {
     const double bytes = BYTES_PER_NONZERO * size->nonzeros + BYTES_PER_NEURON * size->width;
-    if (bytes <= memory && size->nonzeros < INT_MAX) return RR_OK;
-    rr_error_set(err, "the network would have up to %.3g non-zeros and need %.3g GB",
-                 size->nonzeros, bytes / 1e9);
-    return bytes <= memory
-               ? RR_FAIL(err, RR_BAD_INPUT, "%s; a network holds at most 2^31", err->text)
-               : RR_FAIL(err, RR_BAD_INPUT, "%s; the memory limit is %.3g GB", err->text,
-                         memory / 1e9);
+    if (bytes <= memory && size->nonzeros <= MOST_NONZEROS && size->width <= MOST_WIDTH)
+        return RR_OK;
+    rr_error_set(err,
+                 "the network would have up to %.3g non-zeros and width %.3g, and need %.3g GB",
+                 size->nonzeros, size->width, bytes / 1e9);
+    if (bytes > memory)
+        return RR_FAIL(err, RR_BAD_INPUT, "%s; the memory limit is %.3g GB", err->text,
+                       memory / 1e9);
+    return RR_FAIL(err, RR_BAD_INPUT, "%s; the limits are %.3g non-zeros and width %.3g", err->text,
+                   MOST_NONZEROS, MOST_WIDTH);
 }
 
 static rr_span span_of(rr_interval interval) {
