@@ -4,7 +4,8 @@
 
 #include "model/model.h"
 
-/* RR_BAD_INPUT, saying what to add, unless the target has a class, a K and known components. The
+/* RR_BAD_INPUT, saying what to add, unless the target has a class and known components, and inner
+ * values have known intervals. The
  * functions below need that; layers count from 0 to composition.layers - 1. */
 rr_status rr_model_require_layers(const rr_model *model, rr_error *err);
 

@@ -13,6 +13,7 @@
 typedef struct {
     /* Of the content: names, unused keys, spacing and spelt-out defaults do not enter. */
     uint64_t key;
+    uint64_t target_key;        /* Of the target alone. */
     int inputs;                 /* d. */
     rr_composition composition; /* On the unit cube. K is proved, or declared with a formula. */
     double sup;                 /* At least |f0| for every draw; NaN when unknown. */
@@ -22,6 +23,7 @@ typedef struct {
     bool in_cube;               /* Mapped inputs always lie in [0,1]^d: all but gaussian. */
     bool unit_cube;             /* The map to the cube is the identity. */
     double density_low, density_high; /* Bounds on the density on the cube; NaN without. */
+    double noise_scale; /* Multiplies the standard law, in units of `signal`; NaN for a formula. */
     double signal;      /* The unit that noise.relative_to names; NaN if it varies with the draw. */
     double row_seconds; /* A rough cost of drawing one whole row, for planning. */
 } rr_facts;
@@ -38,12 +40,15 @@ typedef struct {
 
 /* Checks the problem for sample sizes up to largest_n and works out its facts. RR_BAD_INPUT sets
  * *fault. Takes microseconds for a family, under a millisecond for a formula, and a few when the
- * noise is relative to a formula: keep the facts, one per curve. */
+ * noise is relative to a formula: keep the facts, one per curve. largest_n = 0 means that no
+ * sample will be drawn: the facts are the same, but formulas are not probed. */
 rr_status rr_problem_check(const rr_problem *problem, double largest_n, rr_facts *facts,
                            rr_fault *fault, rr_error *err);
 
 /* The interval that input `input` (from 0) is mapped from: x = low + (high - low) * cube. */
 rr_interval rr_design_interval(const rr_design *design, int input);
+/* That x. */
+double rr_design_coordinate(const rr_design *design, int input, double cube);
 
 /* One replicate's target and streams, with work space: one thread at a time. */
 typedef struct rr_model rr_model;
