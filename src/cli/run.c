@@ -30,7 +30,7 @@ static rr_status run_plan(const rr_group *world, const rr_plan *plan, const choi
                                  .context = sweep},
                         .workload = {rr_sweep_configs(sweep), sweep->replicates, plan->demands},
                         .work = rr_simulate,
-                        .context = plan,
+                        .context = sweep,
                         .checkpoint_seconds = chosen->checkpoint_seconds};
     RR_CHECK(rr_drive(world, &job, NULL, err));
     const rr_status status =

@@ -30,7 +30,7 @@ static double pace_of(const rr_plan *plan, size_t config, size_t replicate) {
         cost = rr_plan_cost(plan, curve, n, 1);
     }
     if (cost.seconds > BUDGET_SECONDS || cost.bytes > PILOT_BYTES) return NAN;
-    return rr_time_pilot(plan, curve, n, replicate) / cost.seconds;
+    return rr_time_pilot(plan->sweep, curve, n, replicate) / cost.seconds;
 }
 
 /* Configurations are picked in proportion to their cost, so the plain mean of their paces scales

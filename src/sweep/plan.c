@@ -58,7 +58,7 @@ int rr_default_ranks(double n, int d) {
 
 rr_cost rr_plan_cost(const rr_plan *plan, size_t curve, double n, int ranks) {
     const rr_curve *setting = &plan->sweep->curves[curve];
-    const rr_facts *facts = &plan->facts[curve];
+    const rr_facts *facts = &setting->facts;
     const rr_class limits = rr_config_class(setting, facts, n);
     rr_cost cost = rr_method_cost(&setting->method, &limits, n, facts->inputs, ranks);
     const double rows = n + (double)plan->sweep->test_points;
@@ -87,7 +87,7 @@ size_t rr_plan_fits_of(const rr_plan *plan, size_t config) {
 
 static void add_config(rr_plan *plan, size_t config) {
     const rr_sweep *sweep = plan->sweep;
-    const int inputs = plan->facts[config / sweep->size_count].inputs;
+    const int inputs = rr_config_curve(sweep, config)->facts.inputs;
     const int asked = plan->layout.ranks_per_fit;
     const int ranks = asked ? asked : rr_default_ranks(rr_config_size(sweep, config), inputs);
     plan->demands[config].ranks = RR_MIN(ranks, plan->layout.ranks);
@@ -104,19 +104,12 @@ rr_status rr_plan_create(const rr_sweep *sweep, const rr_layout *layout, rr_plan
                          rr_error *err) {
     *plan = (rr_plan){.sweep = sweep, .layout = *layout};
     RR_CHECK(rr_sweep_check_sampling(sweep, err));
-    plan->facts = RR_NEW(rr_facts, sweep->curve_count);
     plan->demands = RR_NEW(rr_demand, rr_sweep_configs(sweep));
-    for (size_t i = 0; i < sweep->curve_count; i++) {
-        rr_fault fault;
-        RR_CHECK(rr_problem_check(&sweep->curves[i].problem, sweep->sizes[sweep->size_count - 1],
-                                  &plan->facts[i], &fault, err));
-    }
     for (size_t i = 0; i < rr_sweep_configs(sweep); i++) add_config(plan, i);
     return RR_OK;
 }
 
 void rr_plan_free(rr_plan *plan) {
-    free(plan->facts);
     free(plan->demands);
     *plan = (rr_plan){0};
 }

@@ -4,7 +4,6 @@
 
 #include "estimate/group.h"
 #include "input/sweep.h"
-#include "model/model.h"
 #include "sweep/agenda.h"
 
 /* Collective. rr_sweep_load, with rank 0 alone reading the file. Free the sweep whatever the
@@ -26,7 +25,6 @@ rr_status rr_parse_shard(const char *text, rr_layout *layout, rr_error *err);
 typedef struct {
     const rr_sweep *sweep; /* Borrowed. */
     rr_layout layout;
-    rr_facts *facts;    /* [curves] */
     rr_demand *demands; /* [configurations] */
     /* Over the shard's fits. */
     size_t fits;

@@ -6,12 +6,18 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "estimate/rivals/rows.h"
 #include "sweep/config_theory.h"
 #include "sweep/measure.h"
 
+/* A nearest-neighbour prediction reads the whole sample, so its empirical risk is that of these
+ * first rows. */
+enum { NEIGHBOUR_ROWS = 4096 };
+
 typedef struct {
-    const rr_plan *plan;
-    size_t curve, replicate;
+    const rr_sweep *sweep;
+    const rr_curve *curve;
+    size_t replicate;
     double n;
 } trial;
 
@@ -22,10 +28,9 @@ typedef struct {
 } draw;
 
 static rr_status draw_share(const trial *what, const rr_group *group, draw *data, rr_error *err) {
-    const rr_sweep *sweep = what->plan->sweep;
-    const rr_facts *facts = &what->plan->facts[what->curve];
+    const rr_facts *facts = &what->curve->facts;
     const size_t total = (size_t)what->n, count = rr_share_rows(total, group->rank, group->size);
-    data->model = rr_model_create(&sweep->curves[what->curve].problem, facts, sweep->seed,
+    data->model = rr_model_create(&what->curve->problem, facts, what->sweep->seed,
                                   what->replicate, what->n);
     data->sample = (rr_sample){.inputs = facts->inputs,
                                .total = total,
@@ -67,12 +72,10 @@ static void describe_fit(const rr_fit *fit, const draw *data, rr_fit_row *row) {
 static rr_status measure(const trial *what, const rr_group *group, const draw *data,
                          const rr_fit *fit, rr_fit_row *row, rr_error *err) {
     const rr_sample *sample = &data->sample;
-    double sum = 0;
-    for (size_t i = 0; i < sample->rows; i++) sum += sample->y[i];
     const rr_test test = {.model = data->model,
                           .inputs = sample->inputs,
-                          .points = what->plan->sweep->test_points,
-                          .constant = rr_group_total(group, sum) / what->n,
+                          .points = what->sweep->test_points,
+                          .constant = rr_rows_mean_response(group, sample),
                           .noisy = true};
     rr_risk risk;
     RR_CHECK(rr_measure_risk(group, &test, fit, &risk, err));
@@ -83,13 +86,15 @@ static rr_status measure(const trial *what, const rr_group *group, const draw *d
     row->relative_risk = risk.risk / risk.constant_risk;
     row->test_rmse = sqrt(risk.noisy_mse);
     row->clipped_share = risk.clipped_share;
-    row->empirical_risk = rr_measure_empirical_risk(group, sample, data->f0, fit);
+    const bool slow = what->curve->method.estimator == RR_KNN;
+    const rr_sample rows = slow ? rr_rows_first(group, sample, NEIGHBOUR_ROWS) : *sample;
+    row->empirical_risk = rr_measure_empirical_risk(group, &rows, data->f0, fit);
     return RR_OK;
 }
 
 static rr_status run_trial(const trial *what, const rr_task *task, rr_fit_row *row,
                            rr_network *network, rr_error *err) {
-    const rr_curve *curve = &what->plan->sweep->curves[what->curve];
+    const rr_curve *curve = what->curve;
     rr_status status;
     rr_fit fit = {0};
     draw data;
@@ -99,7 +104,7 @@ static rr_status run_trial(const trial *what, const rr_task *task, rr_fit_row *r
     /* The key leaves out the method, so that a comparison of two classes is paired. */
     const rr_request request = {
         .method = curve->method,
-        .limits = rr_config_class(curve, &what->plan->facts[what->curve], what->n),
+        .limits = rr_config_class(curve, &curve->facts, what->n),
         .key = rr_key_text(rr_model_key(data.model), "estimator"),
         .true_inputs = rr_model_true_inputs(data.model),
         .watch = task->watch};
@@ -109,7 +114,7 @@ static rr_status run_trial(const trial *what, const rr_task *task, rr_fit_row *r
     RR_TRY(measure(what, task->group, &data, &fit, row, err));
     row->failure = RR_FAILURE_NONE;
     describe_fit(&fit, &data, row);
-    if (fit.network.depth && what->replicate < what->plan->sweep->keep_networks)
+    if (fit.network.depth && what->replicate < what->sweep->keep_networks)
         *network = rr_network_copy(&fit.network);
 done:
     rr_fit_free(&fit);
@@ -119,16 +124,15 @@ done:
 
 rr_status rr_simulate(const void *context, const rr_task *task, rr_fit_row *row,
                       rr_network *network, rr_error *err) {
-    const rr_plan *plan = context;
-    const rr_sweep *sweep = plan->sweep;
+    const rr_sweep *sweep = context;
     const size_t config = task->fit / sweep->replicates;
-    const trial what = {plan, config / sweep->size_count, task->fit % sweep->replicates,
+    const trial what = {sweep, rr_config_curve(sweep, config), task->fit % sweep->replicates,
                         rr_config_size(sweep, config)};
     return run_trial(&what, task, row, network, err);
 }
 
-double rr_time_pilot(const rr_plan *plan, size_t curve, double n, size_t replicate) {
-    const trial what = {plan, curve, replicate, n};
+double rr_time_pilot(const rr_sweep *sweep, size_t curve, double n, size_t replicate) {
+    const trial what = {sweep, &sweep->curves[curve], replicate, n};
     const rr_task task = {.group = &RR_ALONE};
     rr_fit_row row = rr_blank_fit();
     rr_network network = {0};

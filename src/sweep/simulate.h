@@ -2,13 +2,13 @@
 #ifndef RR_SWEEP_SIMULATE_H
 #define RR_SWEEP_SIMULATE_H
 
+#include "input/sweep.h"
 #include "sweep/drive.h"
-#include "sweep/plan.h"
 
-/* The worker of `run`, with an rr_plan as its context. */
+/* The worker of `run`, with an rr_sweep as its context. */
 rr_worker rr_simulate;
 
 /* Local. The seconds that one fit of the curve takes here at this n; NaN if it fails. */
-double rr_time_pilot(const rr_plan *plan, size_t curve, double n, size_t replicate);
+double rr_time_pilot(const rr_sweep *sweep, size_t curve, double n, size_t replicate);
 
 #endif
