@@ -30,8 +30,8 @@ typedef struct {
 static rr_status draw_share(const trial *what, const rr_group *group, draw *data, rr_error *err) {
     const rr_facts *facts = &what->curve->facts;
     const size_t total = (size_t)what->n, count = rr_share_rows(total, group->rank, group->size);
-    data->model = rr_model_create(&what->curve->problem, facts, what->sweep->seed,
-                                  what->replicate, what->n);
+    data->model =
+        rr_model_create(&what->curve->problem, facts, what->sweep->seed, what->replicate, what->n);
     data->sample = (rr_sample){.inputs = facts->inputs,
                                .total = total,
                                .rows = count,
@@ -102,12 +102,11 @@ static rr_status run_trial(const trial *what, const rr_task *task, rr_fit_row *r
     RR_TRY(draw_share(what, task->group, &data, err));
 
     /* The key leaves out the method, so that a comparison of two classes is paired. */
-    const rr_request request = {
-        .method = curve->method,
-        .limits = rr_config_class(curve, &curve->facts, what->n),
-        .key = rr_key_text(rr_model_key(data.model), "estimator"),
-        .true_inputs = rr_model_true_inputs(data.model),
-        .watch = task->watch};
+    const rr_request request = {.method = curve->method,
+                                .limits = rr_config_class(curve, &curve->facts, what->n),
+                                .key = rr_key_text(rr_model_key(data.model), "estimator"),
+                                .true_inputs = rr_model_true_inputs(data.model),
+                                .watch = task->watch};
     row->failure = RR_FAILURE_ESTIMATOR;
     RR_TRY(rr_fit_sample(task->group, &data.sample, &request, &fit, err));
     row->failure = RR_FAILURE_RISK;

@@ -25,8 +25,8 @@ static void catch_signal(int number, int flags) {
     sigaction(number, &action, NULL);
 }
 
-/* NaN for anything else. A form is what is left of the text without its numbers. */
-static double parse_duration(const char *text) {
+/* A form is the text with # in place of each number. */
+double rr_parse_duration(const char *text) {
     static const struct {
         const char *form;
         double units[4];
@@ -68,7 +68,7 @@ static double parse_duration(const char *text) {
 }
 
 rr_status rr_stop_arm(const char *time_limit, rr_error *err) {
-    deadline = time_limit ? rr_seconds() + parse_duration(time_limit) : INFINITY;
+    deadline = time_limit ? rr_seconds() + rr_parse_duration(time_limit) : INFINITY;
     if (isnan(deadline))
         return RR_FAIL(err, RR_BAD_INPUT,
                        "--time-limit takes a time such as 90 (seconds), 15m, 2h, 1:30:00 or "

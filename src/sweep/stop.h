@@ -12,9 +12,11 @@ typedef enum {
     RR_STOP_SIGINT
 } rr_stop_cause;
 
-/* Catches the signals from now on; a second Ctrl-C kills. `time_limit` counts from now: NULL for
- * none, seconds, a number with s, m, h or d, or SLURM's [DAYS-]HOURS:MINUTES:SECONDS and
- * MINUTES:SECONDS. */
+/* The seconds in "90", "15m", "1h30m" or one of SLURM's forms, as "2-12:00:00"; else NaN. */
+double rr_parse_duration(const char *text);
+
+/* Catches the signals from now on; a second Ctrl-C kills. `time_limit` is a duration from now, or
+ * NULL for none. */
 rr_status rr_stop_arm(const char *time_limit, rr_error *err);
 rr_stop_cause rr_stop_wanted(void);
 const char *rr_stop_name(rr_stop_cause cause);
