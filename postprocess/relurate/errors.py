@@ -1,0 +1,5 @@
+"""The package's one exception."""
+
+
+class Error(Exception):
+    """A request that the file or the data cannot meet. The message names the cause."""

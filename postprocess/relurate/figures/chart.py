@@ -1,0 +1,152 @@
+"""Draws means against one quantity on log-log axes, with bands and lines of reference."""
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from .panels import Panel, Series, arrange
+from .sheet import MOST_PANELS, Entry, Sheet, pages
+from .style import GREY, log_axis, log_range, positive, power
+
+FAILED: Any = {"color": "black", "marker": "x", "markersize": 7, "linestyle": "none", "zorder": 4}
+PENDING: Any = {"markerfacecolor": "white", "linestyle": "none", "zorder": 3}
+NEAR = 30  # A bound that is more than this factor from the data would flatten the curves.
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A column drawn in each series' colour."""
+
+    column: str
+    name: str
+    dashes: tuple[float, ...]
+    only_near: bool = False  # Left out, with a note, where it is far from the data.
+
+    @property
+    def look(self) -> dict[str, Any]:
+        return {"linestyle": (0, self.dashes), "linewidth": 0.8}
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: str
+    x_label: str
+    y: str = "risk_mean"
+    y_label: str = "mean risk"
+    references: tuple[Reference, ...] = ()
+    remark: Callable[[pd.DataFrame], str] | None = None  # Follows a series' label, given room.
+
+    def draw(self, points: pd.DataFrame, settings: pd.DataFrame) -> list[Figure]:
+        plan = arrange(points, settings)
+        own_legends = not plan.shared or (self.remark is not None and len(plan.panels) <= 2)
+        return [self._page(plan.heading, panels, own_legends)
+                for panels in pages(plan.panels, 6 if own_legends else MOST_PANELS)]
+
+    def _page(self, heading: str, panels: list[Panel], own_legends: bool) -> Figure:
+        tables = [pd.concat([series.rows for series in panel.series]) for panel in panels]
+        points = pd.concat(tables)
+        shown = [reference for reference in self.references if self._shows(reference, points)]
+        ranges = [self._range(table, shown) for table in tables]
+        whole = self._range(points, shown)
+        same_y = bool(np.log(whole[1]) - np.log(whole[0])
+                      <= 2 * np.median(np.diff(np.log(ranges))))
+
+        legends = [[self._entry(series, own_legends) for series in panel.series]
+                   for panel in panels]
+        legend = [] if own_legends else list(dict(sum(legends, [])).items())
+        legend = [entry for entry in legend if entry[0]]
+        legend += [(line.name, {"color": GREY, **line.look}) for line in shown]
+        sheet = Sheet([panel.title for panel in panels], heading, legend + unfinished(points),
+                      self._note(points, shown), legends if own_legends else None,
+                      0.72 if len(panels) == 1 else 0.85, same_y)
+        for axes, panel, limits in zip(sheet.axes, panels, ranges):
+            log_axis(axes, "x", log_range(points[self.x]), sheet.ticks)
+            log_axis(axes, "y", whole if same_y else limits, sheet.ticks + 1)
+            for series in panel.series:
+                self._draw_series(axes, series, shown)
+        sheet.label(self.x_label, self.y_label)
+        return sheet.figure
+
+    def _entry(self, series: Series, with_remark: bool) -> Entry:
+        remark = self.remark(series.rows) if self.remark and with_remark else ""
+        return ":  ".join(filter(None, [series.label, remark])) or self.y_label, series.look
+
+    def _shows(self, reference: Reference, points: pd.DataFrame) -> bool:
+        values = positive(points[reference.column])
+        low, high = log_range(points[self.y]) if reference.only_near else (0, np.inf)
+        return bool(((values > low / NEAR) & (values / NEAR < high)).any())
+
+    def _range(self, points: pd.DataFrame, shown: list[Reference]) -> tuple[float, float]:
+        mean, margin = points[self.y].to_numpy(), margins(points)
+        low, high = log_range(mean)
+        lines = [points[line.column].clip(low / NEAR, high * NEAR) if line.only_near
+                 else points[line.column] for line in shown]
+        return log_range(np.concatenate(
+            [mean, mean + margin, np.maximum(mean - margin, mean / 2), *lines]))
+
+    def _note(self, points: pd.DataFrame, shown: list[Reference]) -> str:
+        far = []
+        for line in self.references:
+            values = pd.Series(positive(points[line.column])).dropna()
+            if line not in shown and len(values):
+                far.append(f"{line.name} ≥ {power(values.min())}"
+                           if values.min() > points[self.y].max()
+                           else f"{line.name} ≤ {power(values.max())}")
+        return notes(errors("Bands", points), f"Off the scale: {'; '.join(far)}." * bool(far),
+                     missing(points))
+
+    def _draw_series(self, axes: Any, series: Series, shown: list[Reference]) -> None:
+        rows = series.rows.sort_values(self.x)
+        x, y, margin = positive(rows[self.x]), positive(rows[self.y]), margins(rows)
+        colour, seen = series.look["color"], ~np.isnan(y)
+        floor = np.maximum(y - margin, axes.get_ylim()[0])
+        if seen.sum() > 1:
+            axes.fill_between(x[seen], floor[seen], (y + margin)[seen], color=colour, alpha=0.17,
+                              linewidth=0)
+        else:
+            axes.vlines(x[seen], floor[seen], (y + margin)[seen], color=colour, linewidth=0.8)
+        axes.plot(x[seen], y[seen], **series.look, zorder=3)
+        mark_unfinished(axes, x, y, rows, series.look)
+        for line in shown:
+            axes.plot(x, positive(rows[line.column]), color=colour, **line.look,
+                      marker="_" if len(rows) == 1 else "")
+
+
+def margins(points: pd.DataFrame) -> Any:
+    return 2 * points["risk_se"].to_numpy()
+
+
+def notes(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def errors(drawn_as: str, points: pd.DataFrame) -> str:
+    if not (margins(points) > 0).any():
+        return ""
+    done = points["done"][points["done"] > 0]
+    return (f"{drawn_as}: ± 2 standard errors over {'up to ' * (done.nunique() > 1)}{done.max()} "
+            "replicates.")
+
+
+def missing(points: pd.DataFrame) -> str:
+    """No failed or pending fit drops out of a figure silently."""
+    counts = [f"{points[word].sum():,} {word}" for word in ("failed", "pending")
+              if points[word].any()]
+    total = points[["done", "failed", "pending"]].to_numpy().sum()
+    return f"Left out of the means: {' and '.join(counts)} of {total:,} fits." if counts else ""
+
+
+def unfinished(points: pd.DataFrame) -> list[Entry]:
+    drawn = points[points["done"] > 0]
+    looks = {"failed": FAILED, "pending": {"color": GREY, "marker": "o", **PENDING}}
+    return [(f"some fits {word}", look) for word, look in looks.items() if drawn[word].any()]
+
+
+def mark_unfinished(axes: Any, x: Any, y: Any, rows: pd.DataFrame, look: dict[str, Any]) -> None:
+    for word, marks in (("pending", {**look, **PENDING}), ("failed", FAILED)):
+        some = rows[word].to_numpy() > 0
+        if some.any():
+            axes.plot(x[some], y[some], **marks)

@@ -1,0 +1,136 @@
+"""Writes a model as an ONNX graph, in the form that a runtime evaluates fastest."""
+import json
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from onnx import helper, numpy_helper
+
+from .errors import Error
+from .network import Layer
+
+if TYPE_CHECKING:
+    from .model import Model
+
+OPSET, IR_VERSION = 13, 7
+MAX_ENTRIES = 50_000_000  # Padded and indexed, more would pass the 2 GB of a protocol buffer.
+
+
+class Graph:
+    """Nodes in order. An operand is the name of a value, or an array to store."""
+
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        self.element = numpy_helper.from_array(np.zeros(1, dtype)).data_type
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def name(self, operand: Any) -> str:
+        if isinstance(operand, str):
+            return operand
+        array = np.asarray(operand)
+        array = array.astype({"f": self.dtype, "b": bool}.get(array.dtype.kind, np.int64))
+        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def add(self, operator: str, *operands: Any, **attributes: Any) -> str:
+        out = f"v{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, [self.name(operand) for operand in operands],
+                                           [out], **attributes))
+        return out
+
+
+def folded(layers: list[Layer]) -> list[Layer]:
+    """Multiplies out the hidden maps whose ReLU cannot act, such as a fit's gain chain."""
+    kept = layers[:1]
+    for layer in layers[1:]:
+        last = kept[-1]
+        linear = len(kept) > 1 and (last.weight >= 0).all() and (last.bias >= 0).all()
+        cheaper = (last.inputs * len(layer.bias)
+                   <= len(last.bias) * (last.inputs + len(layer.bias)))
+        if linear and cheaper and last.prefers_dense and layer.prefers_dense:
+            product = layer.matrix @ last.matrix
+            row, column = np.nonzero(product)
+            kept[-1] = Layer(last.inputs, row, column, product[row, column],
+                             layer.matrix @ last.bias + layer.bias)
+        else:
+            kept.append(layer)
+    return kept
+
+
+def add_sparse(graph: Graph, values: str, layer: Layer) -> str:
+    """On [neurons, points]. ONNX has no sparse product, so like rows are gathered together."""
+    counts = np.bincount(layer.row, minlength=len(layer.bias))
+    slots = 2 ** np.ceil(np.log2(np.maximum(counts, 1))).astype(int)
+    slot = np.arange(len(layer.row)) - (np.cumsum(counts) - counts)[layer.row]
+    parts = []
+    for size in np.unique(slots):
+        rows = np.flatnonzero(slots == size)
+        mine = slots[layer.row] == size
+        place = np.searchsorted(rows, layer.row[mine]), slot[mine]
+        column, weight = np.zeros((len(rows), size), int), np.zeros((len(rows), size))
+        column[place], weight[place] = layer.column[mine], layer.weight[mine]
+        terms = graph.add("Mul", graph.add("Gather", values, column, axis=0), weight[:, :, None])
+        parts.append(graph.add("ReduceSum", terms, [1], keepdims=0))
+    order = np.argsort(np.argsort(slots, kind="stable"))
+    sums = graph.add("Gather", graph.add("Concat", *parts, axis=0), order, axis=0)
+    return graph.add("Add", sums, layer.bias[:, None])
+
+
+def add_layers(graph: Graph, values: str, layers: list[Layer]) -> str:
+    by_neuron = False
+    for index, layer in enumerate(layers):
+        if index:
+            values = graph.add("Relu", values)
+        if by_neuron == layer.prefers_dense:
+            values, by_neuron = graph.add("Transpose", values), not by_neuron
+        values = (add_sparse(graph, values, layer) if by_neuron
+                  else graph.add("Gemm", values, layer.matrix.T, layer.bias))
+    return graph.add("Transpose", values) if by_neuron else values
+
+
+def add_inputs(graph: Graph, model: "Model", used: Any) -> str:
+    """Selects and maps the inputs in use, leaving out each step that would change nothing."""
+    inputs = model.inputs.iloc[used]
+    values = "x"
+    if not np.array_equal(inputs["variable"], np.arange(len(model.variables))):
+        values = graph.add("Gather", values, inputs["variable"], axis=1)
+    if (inputs["level"] >= 0).any():
+        matches = graph.add("Equal", values, inputs["level"].astype(float))
+        values = graph.add("Where", inputs["level"] >= 0,
+                           graph.add("Cast", matches, to=graph.element), values)
+    for operator, name, neutral in (("Max", "low", -np.inf), ("Min", "high", np.inf),
+                                    ("Sub", "offset", 0), ("Mul", "scale", 1)):
+        if (inputs[name] != neutral).any():
+            values = graph.add(operator, values, inputs[name])
+    return values
+
+
+def export(model: "Model", dtype: Any) -> Any:
+    network = model.network
+    if dtype not in (np.float32, np.float64):
+        raise Error(f"an ONNX graph is in float32 or float64, not {dtype}")
+    if len(network.value) > MAX_ENTRIES:
+        raise Error(f"an ONNX file holds up to {MAX_ENTRIES} non-zeros, not {len(network.value)}")
+    used, layers = network.inputs_used, network.layers
+    if any(len(layer.weight) == 0 for layer in layers):
+        # Runtimes reject empty matrices, so a constant is written as 0 x + c.
+        constant = np.atleast_1d(network(np.zeros(network.inputs))[0])
+        origin = np.zeros(1, int)
+        used, layers = origin, [Layer(1, origin, origin, np.zeros(1), constant)]
+
+    graph = Graph(dtype)
+    values = add_layers(graph, add_inputs(graph, model, used), folded(layers))
+    if np.isfinite(network.clip):
+        values = graph.add("Clip", values, -network.clip, network.clip)
+    if (model.offset, model.scale) != (0, 1):
+        values = graph.add("Add", graph.add("Mul", values, model.scale), model.offset)
+    graph.nodes[-1].output[0] = "y"
+
+    x, y = (helper.make_tensor_value_info(name, graph.element, ["points", size])
+            for name, size in (("x", len(model.variables)), ("y", network.widths[-1])))
+    proto = helper.make_model(helper.make_graph(graph.nodes, "relurate", [x], [y], graph.constants),
+                              producer_name="relurate", ir_version=IR_VERSION,
+                              opset_imports=[helper.make_opsetid("", OPSET)])
+    helper.set_model_props(proto, {name: json.dumps(getattr(model, name))
+                                   for name in ("variables", "levels", "response")})
+    return proto
