@@ -8,7 +8,7 @@
 #include "cli/launch.h"
 #include "kernels/dispatch.h"
 
-static const rr_command *const commands[] = {
+static const rr_command *const volatile commands[] = {
     &rr_command_run,    &rr_command_plan,      &rr_command_summary, &rr_command_verify,
     &rr_command_merge,  &rr_command_sample,    &rr_command_fit,     &rr_command_predict,
     &rr_command_bounds, &rr_command_construct, &rr_command_bench,
