@@ -62,12 +62,13 @@ static double error_by_refitting(rr_sample *sample, double strength) {
     return sum / (double)n;
 }
 
-static void check_ridge(recipe from) {
+/* No strength from 10^weakest up does better. */
+static void check_ridge(recipe from, int weakest) {
     rr_sample sample = draw(&RR_ALONE, from, 3), test = draw_test(from, 300);
     const rr_features inputs = {from.d, from.d, NULL, NULL};
     const rr_ridge ridge = rr_ridge_fit(&RR_ALONE, &sample, &inputs);
     assert_relative(ridge.score, error_by_refitting(&sample, ridge.strength), 1e-9);
-    for (int power = -4; power <= 3; power++)
+    for (int power = weakest; power <= 3; power++)
         assert_true(ridge.score < 1.01 * error_by_refitting(&sample, pow(10, power)));
 
     rr_fit fit = fit_rival(&RR_ALONE, RR_LINEAR, &sample);
@@ -84,8 +85,9 @@ static void check_ridge(recipe from) {
 
 static void linear_minimises_the_error_of_refitting(void **state) {
     (void)state;
-    check_ridge((recipe){40, 5, plane, 0.5});
-    check_ridge((recipe){50, 55, plane, 1});
+    check_ridge((recipe){40, 5, plane, 0.5}, -4);
+    /* A weaker penalty would all but interpolate, which the fit does not allow. */
+    check_ridge((recipe){40, 60, plane, 0.3}, 0);
 }
 
 /* One more row changes the score from leave-one-out to its generalised form. */

@@ -111,16 +111,6 @@ static void release(void *predictor) {
     free(model);
 }
 
-/* On the first rows alone: on all of them it would take time quadratic in n. */
-static double training_error(const rr_group *group, const rr_sample *sample, knn_model *model) {
-    const rr_sample part = rr_rows_first(group, sample, PROBES);
-    double *fitted = RR_NEW(double, part.rows), sum = 0;
-    predict(model, part.rows, part.x, fitted);
-    for (size_t i = 0; i < part.rows; i++) sum += pow(fitted[i] - part.y[i], 2);
-    free(fitted);
-    return rr_group_total(group, sum) / (double)part.total;
-}
-
 rr_status rr_fit_knn(const rr_group *group, const rr_sample *sample, const rr_request *request,
                      rr_fit *fit, rr_error *err) {
     (void)request, (void)err;
@@ -134,7 +124,9 @@ rr_status rr_fit_knn(const rr_group *group, const rr_sample *sample, const rr_re
     fit->predictor = model;
     fit->predict = predict;
     fit->release = release;
-    fit->train_mse = training_error(group, sample, model);
+    /* On every row this would take time quadratic in n. */
+    const rr_sample part = rr_rows_first(group, sample, PROBES);
+    fit->train_mse = rr_fit_mse(group, &part, fit);
     return RR_OK;
 }
 

@@ -9,10 +9,11 @@
 #include "base/memory.h"
 #include "estimate/rivals/lapack.h"
 
-enum { BLOCK = 256, PER_DECADE = 4, STRENGTHS = 2 + 16 * PER_DECADE };
+enum { BLOCK = 256, PER_DECADE = 4, STRENGTHS = 2 + 13 * PER_DECADE };
 
-/* A share of the trace that covers the rounding of the Gram matrix. */
-static const double JITTER = 1e-14;
+/* As a share of the features' sum of squares. Under a weaker penalty, rounding would show. */
+static const double LEAST_STRENGTH = 1e-11;
+
 /* Least squares has infinite risk with two residual degrees of freedom or fewer, which a handful of
  * rows left out cannot show. */
 static const double LEAST_FREEDOM = 2.5;
@@ -23,6 +24,7 @@ typedef struct {
     const rr_features *features;
     int m;
     double mean_y, variation; /* The sum of (y - mean_y)^2. */
+    double trace;             /* Of the Gram matrix before centring. */
     double *matrix;           /* G, then D. */
     double *means, *cross;    /* Of the features; F'(y - mean_y). */
     double *values, *loads;   /* e; D' cross. */
@@ -64,12 +66,9 @@ static void sum_moments(problem *p) {
 }
 
 static void centre_moments(problem *p) {
-    const size_t m = p->m;
-    const double n = (double)p->sample->total, trace = cblas_dasum(p->m, p->matrix, p->m + 1);
-    for (size_t j = 0; j < m; j++) {
-        p->means[j] /= n;
-        p->matrix[j * m + j] += JITTER * trace;
-    }
+    const double n = (double)p->sample->total;
+    p->trace = cblas_dasum(p->m, p->matrix, p->m + 1);
+    cblas_dscal(p->m, 1 / n, p->means, 1);
     cblas_dsyr(CblasColMajor, CblasLower, p->m, -n, p->means, 1, p->matrix, p->m);
 }
 
@@ -153,19 +152,19 @@ static void score_generalised(problem *p) {
             const double shrink = 1 / (p->values[k] + p->strengths[s]);
             residual -= p->loads[k] * p->loads[k] * shrink * (2 - p->values[k] * shrink);
         }
-        p->scores[s] = n * fmax(residual, JITTER * p->variation) / (freedom * freedom);
+        p->scores[s] = n * fmax(residual, 1e-14 * p->variation) / (freedom * freedom);
     }
 }
 
 /* A tie, up to rounding, goes to the stronger penalty. */
 static void choose_strength(problem *p, rr_ridge *ridge) {
-    const double n = (double)p->sample->total, largest = p->values[p->m - 1];
-    p->strengths[0] = INFINITY;
-    for (int s = 1; s < STRENGTHS; s++)
-        p->strengths[s] = largest * pow(10, 2 - (s - 1.0) / PER_DECADE);
+    const double n = (double)p->sample->total;
     int candidates = 1;
-    while (candidates < STRENGTHS && residual_freedom(p, p->strengths[candidates]) >= LEAST_FREEDOM)
-        candidates++;
+    p->strengths[0] = INFINITY;
+    for (int s = 1; s < STRENGTHS; s++) {
+        p->strengths[s] = LEAST_STRENGTH * p->trace * pow(10, (STRENGTHS - 1.0 - s) / PER_DECADE);
+        candidates += residual_freedom(p, p->strengths[s]) >= LEAST_FREEDOM;
+    }
     if (n > 1) (leaves_one_out(n, p->m) ? score_leaving_one_out : score_generalised)(p);
     for (int s = 0; s < candidates; s++)
         if (p->scores[s] < (1 - 1e-7) * ridge->score) {
