@@ -4,9 +4,6 @@
 
 #include "base/memory.h"
 
-/* 4^-m leaves the range of a double soon after. */
-enum { MOST_PRECISION = 500 };
-
 typedef struct {
     const rr_composition *g;
     bool allow_variant;
@@ -42,7 +39,7 @@ static double consider(search *s, const rr_resolution *resolutions, const rr_siz
 }
 
 static int clamp_precision(double m) {
-    return (int)fmax(1, fmin(m, MOST_PRECISION));
+    return (int)fmax(1, fmin(m, RR_MAX_BOUNDED_PRECISION));
 }
 
 /* The cells take most of the error allowed, since precision is the cheaper of the two. */
@@ -93,7 +90,7 @@ static void scan_errors(search *s, double low, double high) {
 }
 
 static bool try_layer(search *s, int layer, double cells, int precision) {
-    if (cells < 1 || precision < 1 || precision > MOST_PRECISION) return false;
+    if (cells < 1 || precision < 1 || precision > RR_MAX_BOUNDED_PRECISION) return false;
     rr_resolution resolutions[RR_MAX_LAYERS];
     rr_size components[RR_MAX_LAYERS];
     for (int i = 0; i < s->g->layers; i++) {

@@ -12,6 +12,9 @@ typedef struct {
     double error;    /* Bounds the sup error in exact arithmetic. */
 } rr_size;
 
+/* 4^-m leaves the range of a double soon after. */
+enum { RR_MAX_BOUNDED_PRECISION = 500 };
+
 /* The least j >= 0 with 2^j >= r. */
 int rr_lg(double r);
 /* k = ceil(beta) - 1: the highest derivative that the Hoelder norm involves. */

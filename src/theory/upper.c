@@ -67,6 +67,12 @@ static bool reaches(rr_setting setting, const rr_choices *choices, double n, dou
     return bound <= risk || (!isnan(bound) && rr_trivial_bound(&setting) < risk);
 }
 
+/* The search for the best class is not exact enough to warrant more. */
+static double four_digits(double n) {
+    const double unit = pow(10, fmax(floor(log10(n)) - 3, 0));
+    return round(n / unit) * unit;
+}
+
 double rr_sample_size_for_risk(const rr_setting *setting, const rr_choices *choices, double risk) {
     double low = 0, high = 1;
     while (!reaches(*setting, choices, high, risk)) {
@@ -74,14 +80,12 @@ double rr_sample_size_for_risk(const rr_setting *setting, const rr_choices *choi
         low = high;
         high = fmin(high * 1000, RR_LARGEST_N);
     }
-    /* The search for the best class is not exact enough to warrant more digits. */
-    while (high - low > fmax(1, 1e-4 * high)) {
-        const double middle = ceil(sqrt(low) * sqrt(high));
-        const double n = middle < high ? middle : high - 1;
-        if (reaches(*setting, choices, n, risk))
-            high = n;
+    for (;;) {
+        const double middle = four_digits(sqrt(low * high));
+        if (middle <= low || middle >= high) return high;
+        if (reaches(*setting, choices, middle, risk))
+            high = middle;
         else
-            low = n;
+            low = middle;
     }
-    return high;
 }
