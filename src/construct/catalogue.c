@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "construct/blocks.h"
-#include "construct/search.h"
+#include "construct/sup_search.h"
 #include "kernels/evaluate.h"
 #include "network/algebra.h"
 
@@ -188,11 +188,11 @@ rr_construction rr_block_construct(const rr_block *block, size_t points) {
     built.values = RR_NEW(double, (size_t)RR_SEARCH_BATCH *built.outputs);
     built.exact = RR_NEW(double, (size_t)built.outputs + 1);
     const double nonzeros = (double)result.network.count;
-    rr_search search = rr_search_create(built.inputs, NULL, RR_MAX(built.cells, 1));
-    result.sup_error = rr_search_run(
-        &search, points ? points : rr_search_budget(nonzeros, nonzeros), block_errors, &built);
+    rr_sup_search search = rr_sup_search_create(built.inputs, NULL, RR_MAX(built.cells, 1));
+    result.sup_error = rr_sup_search_run(
+        &search, points ? points : rr_sup_search_budget(nonzeros, nonzeros), block_errors, &built);
     result.points = search.evaluated;
-    rr_search_free(&search);
+    rr_sup_search_free(&search);
     free(built.exact);
     free(built.values);
     rr_evaluator_destroy(built.evaluator);

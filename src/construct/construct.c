@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "construct/holder.h"
 #include "construct/probe.h"
-#include "construct/search.h"
+#include "construct/sup_search.h"
 #include "kernels/evaluate.h"
 #include "network/algebra.h"
 
@@ -129,15 +129,16 @@ static void measure(builder *build, size_t points, rr_construction *construction
     for (int j = 0; j < rr_function_components(function, 0); j++)
         for (int i = 0; i < build->blends[0][j].inputs; i++)
             used[build->blends[0][j].reads[i]] = true;
-    rr_search search = rr_search_create(function->shape.d[0], used, build->blends[0]->cells);
+    rr_sup_search search =
+        rr_sup_search_create(function->shape.d[0], used, build->blends[0]->cells);
     const double nonzeros = (double)construction->network.count;
-    const size_t on_blend = rr_search_budget(SCALAR_COST * build->blend_terms, nonzeros);
-    construction->blend_error = rr_search_run(&search, on_blend, blend_errors, build);
+    const size_t on_blend = rr_sup_search_budget(SCALAR_COST * build->blend_terms, nonzeros);
+    construction->blend_error = rr_sup_search_run(&search, on_blend, blend_errors, build);
     build->evaluator = rr_evaluator_create(&construction->network);
-    construction->sup_error = rr_search_run(
-        &search, points ? points : rr_search_budget(nonzeros, nonzeros), network_errors, build);
+    construction->sup_error = rr_sup_search_run(
+        &search, points ? points : rr_sup_search_budget(nonzeros, nonzeros), network_errors, build);
     construction->points = search.evaluated;
-    rr_search_free(&search);
+    rr_sup_search_free(&search);
     free(used);
 }
 

@@ -1,7 +1,7 @@
 /* Searches the unit cube for the largest value of an error. What it finds is attained, so it is at
  * most the supremum. Local. */
-#ifndef RR_CONSTRUCT_SEARCH_H
-#define RR_CONSTRUCT_SEARCH_H
+#ifndef RR_CONSTRUCT_SUP_SEARCH_H
+#define RR_CONSTRUCT_SUP_SEARCH_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,19 +22,20 @@ typedef struct {
     double errors[RR_LEADERS];
     double *batch;
     size_t evaluated; /* In the last run. */
-} rr_search;
+} rr_sup_search;
 
 /* How many points to give to a network with so many non-zeros, when one point costs as much as
  * `cost` non-zeros. A larger network has more places to look at, and dearer points. */
-size_t rr_search_budget(double cost, double nonzeros);
+size_t rr_sup_search_budget(double cost, double nonzeros);
 
 /* `used` marks at least one input; NULL stands for all. */
-rr_search rr_search_create(int inputs, const bool *used, int cells);
-void rr_search_free(rr_search *search);
+rr_sup_search rr_sup_search_create(int inputs, const bool *used, int cells);
+void rr_sup_search_free(rr_sup_search *search);
 
 /* Tries the last run's worst points, the grid's nodes and midpoints (a sample, if there are too
  * many) and quasi-random points, then climbs from the worst. About `budget` points in all. An error
  * of NaN counts as infinite. */
-double rr_search_run(rr_search *search, size_t budget, rr_objective *objective, void *context);
+double rr_sup_search_run(rr_sup_search *search, size_t budget, rr_objective *objective,
+                         void *context);
 
 #endif

@@ -1,4 +1,4 @@
-#include "construct/search.h"
+#include "construct/sup_search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,13 +7,13 @@
 #include "base/memory.h"
 #include "construct/blocks.h"
 
-size_t rr_search_budget(double cost, double nonzeros) {
+size_t rr_sup_search_budget(double cost, double nonzeros) {
     const double fewest = 2 * RR_SEARCH_BATCH, enough = fmin(8192 + nonzeros, 131072), work = 5e8;
     return (size_t)fmax(fewest, fmin(enough, work / cost));
 }
 
-rr_search rr_search_create(int inputs, const bool *used, int cells) {
-    rr_search search = {.inputs = inputs, .cells = cells, .axes = RR_NEW(int, inputs)};
+rr_sup_search rr_sup_search_create(int inputs, const bool *used, int cells) {
+    rr_sup_search search = {.inputs = inputs, .cells = cells, .axes = RR_NEW(int, inputs)};
     int dimension = 0;
     for (int j = 0; j < inputs; j++)
         if (!used || used[j]) search.axes[dimension++] = j;
@@ -24,18 +24,18 @@ rr_search rr_search_create(int inputs, const bool *used, int cells) {
     return search;
 }
 
-void rr_search_free(rr_search *search) {
+void rr_sup_search_free(rr_sup_search *search) {
     rr_points_free(&search->points);
     free(search->axes);
     free(search->leaders);
     free(search->batch);
 }
 
-static double *row(const rr_search *search, double *rows, size_t i) {
+static double *row(const rr_sup_search *search, double *rows, size_t i) {
     return rows + i * search->inputs;
 }
 
-static void challenge(rr_search *search, int leader, const double *x, double error) {
+static void challenge(rr_sup_search *search, int leader, const double *x, double error) {
     if (isnan(error)) error = INFINITY;
     if (error <= search->errors[leader]) return;
     search->errors[leader] = error;
@@ -43,7 +43,7 @@ static void challenge(rr_search *search, int leader, const double *x, double err
     search->leader_count = RR_MAX(search->leader_count, leader + 1);
 }
 
-static int weakest(const rr_search *search) {
+static int weakest(const rr_sup_search *search) {
     int found = 0;
     for (int i = 1; i < RR_LEADERS; i++)
         if (search->errors[i] < search->errors[found]) found = i;
@@ -51,7 +51,8 @@ static int weakest(const rr_search *search) {
 }
 
 /* Point i of a run that gives `on_grid` points to the grid of half cells. */
-static void choose_point(rr_search *search, size_t i, size_t on_grid, bool whole_grid, double *u) {
+static void choose_point(rr_sup_search *search, size_t i, size_t on_grid, bool whole_grid,
+                         double *u) {
     const int dimension = search->points.dimension, halves = 2 * search->cells;
     if (i < on_grid && whole_grid) {
         rr_grid_node(dimension, halves, i, u);
@@ -63,7 +64,7 @@ static void choose_point(rr_search *search, size_t i, size_t on_grid, bool whole
                      : floor(u[j] * (search->cells + 1)) / search->cells;
 }
 
-static void explore(rr_search *search, size_t budget, rr_objective *objective, void *context) {
+static void explore(rr_sup_search *search, size_t budget, rr_objective *objective, void *context) {
     const double grid = pow(2.0 * search->cells + 1, search->points.dimension);
     const bool whole_grid = 2 * grid <= (double)budget;
     const size_t on_grid = whole_grid ? (size_t)grid : budget / 2;
@@ -88,7 +89,7 @@ static void explore(rr_search *search, size_t budget, rr_objective *objective, v
 
 /* Random steps from each leader. Their lengths, from a cell down to 1/1000 of one, are mixed since
  * the error has features on every scale. Half of the steps leave most coordinates alone. */
-static void climb(rr_search *search, rr_objective *objective, void *context) {
+static void climb(rr_sup_search *search, rr_objective *objective, void *context) {
     rr_stream *random = &search->points.random;
     const int dimension = search->points.dimension;
     double errors[RR_SEARCH_BATCH];
@@ -109,7 +110,8 @@ static void climb(rr_search *search, rr_objective *objective, void *context) {
     search->evaluated += RR_SEARCH_BATCH;
 }
 
-double rr_search_run(rr_search *search, size_t budget, rr_objective *objective, void *context) {
+double rr_sup_search_run(rr_sup_search *search, size_t budget, rr_objective *objective,
+                         void *context) {
     search->evaluated = 0;
     explore(search, RR_MAX(budget - budget / 4, 1), objective, context);
     while (search->evaluated < budget) climb(search, objective, context);
