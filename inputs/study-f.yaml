@@ -1,5 +1,5 @@
 # Feng and Simon (SPINN): six inputs of 50 or 1000 matter, and the noise is half the size of f.
-# Their third function runs on to n = 8000: add --set n=4000,8000.
+# Their third function runs on to n = 8000: add --set 'n=[4000, 8000]'.
 seed: 1
 n: {from: 125, to: 2000, factor: 2}
 replicates: 10
