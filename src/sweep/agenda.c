@@ -5,8 +5,6 @@
 
 #include "base/memory.h"
 
-static const double BATCH_SECONDS = 0.25;
-
 typedef struct {
     rr_demand demand;
     size_t config;
@@ -37,6 +35,11 @@ int rr_workload_next_size(const rr_workload *workload, int above) {
     for (size_t i = 0; i < workload->configs; i++)
         if (workload->demands[i].ranks < above) size = RR_MAX(size, workload->demands[i].ranks);
     return size;
+}
+
+double rr_batch_seconds(int ranks) {
+    const double batches_per_second = 1000;
+    return fmin(fmax(ranks / batches_per_second, 0.25), 10);
 }
 
 static int compare_items(const void *left, const void *right) {
@@ -94,8 +97,8 @@ void rr_agenda_destroy(rr_agenda *agenda) {
 
 static void fill_batch(const rr_agenda *agenda, lane *from, rr_grant *grant) {
     const int groups = agenda->ranks / from->ranks;
-    const double budget =
-        fmin(BATCH_SECONDS * from->ranks / agenda->pace, from->forecast_left / (2.0 * groups));
+    const double budget = fmin(rr_batch_seconds(agenda->ranks) * from->ranks / agenda->pace,
+                               from->forecast_left / (2.0 * groups));
     double taken = 0;
     for (; from->next < from->end && grant->count < RR_LARGEST_BATCH; from->next++) {
         const item *next = &agenda->order[from->next / agenda->replicates];

@@ -49,10 +49,14 @@ rr_agenda *rr_agenda_create(const rr_workload *workload, const bool *wanted, int
                             int64_t pool_used, int64_t pool_size);
 void rr_agenda_destroy(rr_agenda *agenda);
 
-/* Dearest first. Short fits go in batches of about a quarter of a second, which shrink towards the
- * end so that the groups finish together. */
+/* Dearest first. Short fits go in batches, which shrink towards the end so that the groups finish
+ * together. */
 void rr_agenda_answer(rr_agenda *agenda, const rr_check_in *report, rr_grant *grant);
 rr_tally rr_agenda_tally(const rr_agenda *agenda);
+
+/* How long a batch takes. Each costs one exchange and one set of writes, so batches lengthen with
+ * the job, to spare the queue and the file system. */
+double rr_batch_seconds(int ranks);
 
 /* The largest group size below `above` that a configuration asks for; 0 if there is none. */
 int rr_workload_next_size(const rr_workload *workload, int above);

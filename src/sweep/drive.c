@@ -59,7 +59,8 @@ static rr_status run_shift(driver *self, rr_error *err) {
     rr_progress_rebase(&self->progress, state->done, state->failed, state->pending);
     self->fits = (counts){state->done, state->failed, state->pending};
 
-    rr_shift shift = {job, &self->teams, self->store, .outbox = &self->outbox};
+    rr_shift shift = {job, &self->teams, self->store, .outbox = &self->outbox,
+                      .check_in_seconds = 3 * rr_batch_seconds(world->size)};
     shift.checkpoints = rr_checkpoints_open(world, job->file.path, job->file.key);
     shift.queue = rr_queue_open(world, agenda, &self->progress);
     const rr_status status = rr_shift_work(&shift, err);

@@ -8,8 +8,6 @@
 #include "base/memory.h"
 #include "sweep/stop.h"
 
-/* A leader checks in this often, which is how a stop reaches a rank that got no signal. */
-static const double CHECK_IN_SECONDS = 1;
 /* A fit runs this long before it heeds a stop: a short one just ends, and a long one advances. */
 static const double GRACE_SECONDS = 0.25;
 static const size_t NO_FIT = SIZE_MAX;
@@ -110,7 +108,8 @@ static void check_in(worker *self, int ranks, rr_grant *grant) {
 static void check_in_if_due(worker *self, double now) {
     rr_queue_tend(self->shift.queue);
     rr_grant grant;
-    if (!self->halted && (now - self->checked_in >= CHECK_IN_SECONDS || rr_stop_wanted()))
+    if (!self->halted &&
+        (now - self->checked_in >= self->shift.check_in_seconds || rr_stop_wanted()))
         check_in(self, 0, &grant);
 }
 

@@ -40,6 +40,8 @@ typedef struct {
     rr_queue *queue;
     rr_checkpoints *checkpoints;
     rr_outbox *outbox;
+    /* A leader checks in at least this often: so a stop reaches a rank that got no signal. */
+    double check_in_seconds;
 } rr_shift;
 
 /* Collective over each of the rank's groups in turn. Runs fits until there are none or the queue

@@ -1,4 +1,4 @@
-"""`relurate plan`, and what `run` refuses in advance. tests/bench/forecast.py checks the times."""
+"""`relurate plan`, and what `run` refuses in advance. tests/bench/scaling.py checks the times."""
 import re
 import shlex
 
