@@ -107,7 +107,8 @@ static void add_best_class(const rr_setting *setting, const rr_choices *choices,
     const rr_construction best = rr_best_class(setting, choices);
     theory->upper_bound = at_most(best.cost, theory->trivial_bound);
     theory->upper_bound_vacuous = is_vacuous(theory->upper_bound, theory->trivial_bound);
-    const bool chosen = choices->cells[0] > 0 && isfinite(best.cost);
+    const bool chosen = choices->cells[0] > 0 && !isnan(best.cost) &&
+                        isfinite(best.size.nonzeros + best.size.error);
     if (!chosen && !(best.cost < theory->trivial_bound)) return;
     theory->best_depth = best.size.depth;
     theory->best_width = best.size.width;

@@ -25,16 +25,12 @@ static double risk_bound(const rr_size *size, const void *context) {
     const rr_class networks = {size->depth, size->width, size->nonzeros, setting->networks.clip};
     const double entropy = (choices->as_printed ? rr_entropy_printed : rr_entropy)(
         setting->inputs, &networks, -goal->log_n);
+    /* Both forms are at least 4 F^2 H / n, so from here on only the trivial bound is left. */
+    if (entropy >= setting->n) return INFINITY;
     const rr_oracle oracle = {setting->n, setting->sigma, networks.clip, 1 / setting->n, entropy};
     const double excess = size->error * size->error + choices->gap;
     return choices->as_printed ? rr_oracle_printed(&oracle, excess, choices->epsilon)
                                : rr_oracle_sharp(&oracle, excess, choices->lambda);
-}
-
-/* Both forms are at least 4 F^2 H / n, and H is at least s: a larger class is of no use. */
-static double useful_risk_bound(const rr_size *size, const void *context) {
-    const objective *goal = context;
-    return size->nonzeros < goal->setting->n ? risk_bound(size, context) : INFINITY;
 }
 
 static rr_construction chosen_class(const objective *goal) {
@@ -57,8 +53,7 @@ rr_construction rr_best_class(const rr_setting *setting, const rr_choices *choic
         return (rr_construction){.cost = NAN};
     if (choices->cells[0] > 0) return chosen_class(&goal);
     return rr_cheapest_construction(&setting->functions, !choices->full_form,
-                                    setting->networks.clip / sqrt(setting->n), useful_risk_bound,
-                                    &goal);
+                                    setting->networks.clip / sqrt(setting->n), risk_bound, &goal);
 }
 
 static bool reaches(rr_setting setting, const rr_choices *choices, double n, double risk) {
