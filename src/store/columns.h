@@ -1,10 +1,19 @@
 /* The columns of the result file, format 1: one table per group. A row here is a field of the row's
- * struct, a dataset and its description. Released rows never change their name, type or meaning; a
- * new one reads as blank (NaN, 0 or "") from a file that lacks it. */
+ * struct, a dataset and its description. Released rows never change their name, type or meaning,
+ * and the reader must do without any that is added later. */
 #ifndef RR_STORE_COLUMNS_H
 #define RR_STORE_COLUMNS_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+#include "theory/quantities.h"
+
+enum {
+    RR_FORMAT_VERSION = 1,
+    RR_REASON_BYTES = 128, /* Of a failed fit's message, with its final 0. */
+    RR_FIT_BLOCK = 4096    /* Fits held at a time by a pass over the file. */
+};
 
 /* The kinds of file. They are bits, since each column names the kinds that have it. */
 typedef enum { RR_SWEEP_FILE = 1, RR_CONSTRUCT_FILE = 2, RR_TABLE_FILE = 4 } rr_kind;
@@ -73,12 +82,15 @@ typedef enum {
     X(INT, true_inputs, SWEEP, "Inputs used that f0 reads") \
     X(INT, false_inputs, SWEEP, "Inputs used that f0 does not read") \
     X(INT, restarts, ALL, "Restarts of a dead or diverged fit") \
-    X(INT, ranks, ALL, "Ranks that shared the fit") \
+    X(INT, ranks, DRAWN, "Ranks that shared the fit") \
     X(CODE, kernels, ALL, "Instruction set of the fit") \
     X(REAL, sup_error, BUILT, "Largest |f - f0| found") \
     X(REAL, sup_error_bound, BUILT, "Proved bound on |f - f0|") \
     X(REAL, sup_error_lower_bound, BUILT, "Theorem 4.19 at this network's size: the worst case over the class") \
     X(REAL, rounding_allowance, BUILT, "Error that double precision may add to the bound") \
+    X(REAL, blend_error, BUILT, "Largest error found of the Taylor blend of Lemma 4.7, which the network imitates") \
+    X(REAL, radius, BUILT, "K that the network was built for") \
+    X(LONG, risk_points, BUILT, "The first test points, behind risk") \
     X(REAL, search_points, BUILT, "Points searched for sup_error") \
     X(REAL, cells, BUILT, "M of Theorem 4.5, in layer 0") \
     X(REAL, precision, BUILT, "m of Theorem 4.5, in layer 0") \
@@ -102,6 +114,7 @@ typedef enum {
     X(INT, column, ALL, "Input of the map; -1 is the bias") \
     X(REAL, value, ALL, "A_layer[row, column]")
 
+/* The theory's columns follow these. */
 #define RR_CONFIG_COLUMNS(X) \
     X(INT, curve, ALL, "Row of /curves") \
     X(LONG, n, ALL, "Sample size") \
@@ -109,6 +122,10 @@ typedef enum {
     X(REAL, width, ALL, "N: most neurons in a hidden layer") \
     X(REAL, sparsity, ALL, "s: most non-zero parameters") \
     X(REAL, clip, ALL, "F: bound on the output; NaN if it comes from each sample") \
+    X(REAL, K, DRAWN, "Hoelder radius of the declared class") \
+    X(REAL, sigma, SWEEP, "The noise's sd, where it is normal as in (4.1)") \
+    X(REAL, sup_bound, SWEEP, "Proved bound on |f0|") \
+    X(REAL, delta, SWEEP, "Radius of the cover behind log_covering") \
     X(TEXT, construction, BUILT, "Cells and precision of every layer")
 
 /* Over the fits that are done. */
@@ -128,10 +145,11 @@ typedef enum {
     X(REAL, train_mse_se, SWEEP, "Monte Carlo standard error of train_mse_mean") \
     X(REAL, nonzeros_mean, DRAWN, "Mean size of the networks") \
     X(REAL, nonzeros_se, SWEEP, "Monte Carlo standard error of nonzeros_mean") \
-    X(REAL, trained_bound, SWEEP, "The oracle inequality for the trained network, from train_mse_mean")
+    X(REAL, trained_bound, SWEEP, "Theorem 4.6 for the trained networks, from train_mse_mean: an estimate of a bound; vacuous where it equals trivial_bound")
 
 #define RR_CURVE_COLUMNS(X) \
     X(TEXT, label, ALL, "The target, then the settings that tell its curves apart") \
+    X(TEXT, axes, DRAWN, "The keys that differ between curves: key=value, one a line") \
     X(TEXT, key, DRAWN, "Equal for curves, in any file, whose fits are the same") \
     X(TEXT, target, ALL, "Name of the target") \
     X(TEXT, family, DRAWN, "Family of the target") \
@@ -145,8 +163,8 @@ typedef enum {
     X(TEXT, noise, SWEEP, "Law of the noise") \
     X(REAL, noise_sd, SWEEP, "Standard deviation of the noise, where it is one number") \
     X(TEXT, design, DRAWN, "Law of the inputs") \
-    X(TEXT, estimator, ALL, "The estimator") \
-    X(TEXT, effort, ALL, "Its effort; empty outside the class") \
+    X(TEXT, estimator, DRAWN, "The estimator") \
+    X(TEXT, effort, SWEEP, "Its effort; empty outside the class") \
     X(TEXT, depth_rule, SWEEP, "network.depth as given") \
     X(TEXT, width_rule, SWEEP, "network.width as given") \
     X(TEXT, sparsity_rule, SWEEP, "network.sparsity as given") \
@@ -204,7 +222,7 @@ typedef char *rr_TEXT; /* From malloc, or NULL for "". */
 // clang-format off
 typedef struct { RR_ROOT_ATTRIBUTES(RR_MEMBER) RR_ROOT_STATE(RR_MEMBER) } rr_root_row;
 typedef struct { RR_FIT_COLUMNS(RR_MEMBER) RR_FIT_UNCHECKED(RR_MEMBER) RR_SPAN_COLUMNS(RR_MEMBER) } rr_fit_row;
-typedef struct { RR_CONFIG_COLUMNS(RR_MEMBER) RR_CONFIG_STATISTICS(RR_MEMBER) } rr_config_row;
+typedef struct { RR_CONFIG_COLUMNS(RR_MEMBER) rr_theory theory; RR_CONFIG_STATISTICS(RR_MEMBER) } rr_config_row;
 typedef struct { RR_CURVE_COLUMNS(RR_MEMBER) RR_CURVE_STATISTICS(RR_MEMBER) } rr_curve_row;
 typedef struct { RR_INPUT_COLUMNS(RR_MEMBER) } rr_input_row;
 typedef struct { RR_VARIABLE_COLUMNS(RR_MEMBER) } rr_variable_row;
@@ -214,5 +232,9 @@ typedef struct { RR_TABLE_COLUMNS(RR_MEMBER) } rr_table_row;
 
 /* Pending, with every REAL NaN. Start each result from it. */
 rr_fit_row rr_blank_fit(void);
+
+static inline bool rr_fit_has_network(const rr_fit_row *row) {
+    return row->status == RR_FIT_DONE && row->depth > 0 && row->count == row->nonzeros;
+}
 
 #endif

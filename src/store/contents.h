@@ -29,6 +29,9 @@ void rr_contents_free(rr_contents *contents);
 /* The spelling of content keys in the file. The caller frees it. */
 char *rr_key_name(uint64_t key);
 
+/* The configurations of a curve run from its start to that of the next. */
+size_t rr_contents_curve_start(const rr_contents *contents, size_t curve);
+
 static inline size_t rr_contents_fits(const rr_contents *contents) {
     return contents->config_count * (size_t)contents->root.replicates;
 }

@@ -7,13 +7,10 @@
 #include "network/network.h"
 #include "store/contents.h"
 
-/* Of a failed fit's message, with its final 0. */
-enum { RR_REASON_BYTES = 128 };
-
 typedef struct rr_file rr_file;
 
-/* RR_BAD_INPUT for a file that is missing, foreign, truncated, corrupted or of a later format.
- * *file is then NULL. */
+/* RR_BAD_INPUT for a file that is missing, foreign or of a later format, and RR_FAILED for one that
+ * is truncated or corrupted. *file is then NULL. */
 rr_status rr_file_open(const char *path, rr_file **file, rr_error *err);
 void rr_file_close(rr_file *file);
 
@@ -33,6 +30,15 @@ rr_status rr_file_each_fit(rr_file *file, rr_fit_visitor *visit, void *context, 
  * otherwise free it whatever the status. */
 rr_status rr_file_read_network(rr_file *file, size_t fit, const rr_fit_row *row, rr_network *net,
                                bool *intact, rr_error *err);
+
+/* Calls `visit` on the row's entries, a run at a time; `before` of them came earlier. They must lie
+ * in the pool, as those of an intact row do. */
+typedef rr_status rr_entry_visitor(void *context, size_t before, size_t count,
+                                   const rr_entry *entries, rr_error *err);
+rr_status rr_file_each_entry(rr_file *file, const rr_fit_row *row, rr_entry_visitor *visit,
+                             void *context, rr_error *err);
+/* The entries that the pool has room for. */
+size_t rr_file_pool_size(const rr_file *file);
 
 rr_status rr_file_read_reason(rr_file *file, size_t fit, char reason[RR_REASON_BYTES],
                               rr_error *err);
