@@ -61,7 +61,7 @@ static bool read_table(hid_t file, rr_kind kind, rr_stored_table table) {
     bool ok = rr_sheet_open(file, table.schema, kind, &sheet);
     if (ok) {
         *table.count = sheet.rows;
-        *table.rows = rr_alloc(sheet.rows, table.layout->row_size);
+        *table.rows = rr_alloc(sheet.rows, table.schema->row_size);
         rr_blank_rows(table.schema, sheet.rows, *table.rows);
         ok = rr_sheet_read(&sheet, 0, sheet.rows, *table.rows);
     }

@@ -76,7 +76,7 @@ static const rr_schema level_schema = SCHEMA("levels", "level", levels);
 
 #define ROW rr_table_row
 static const rr_stored_column tables[] = {RR_TABLE_COLUMNS(CHECKED)};
-static const rr_schema table_schema = SCHEMA("table", "model", tables);
+const rr_schema rr_table_schema = SCHEMA("table", "model", tables);
 #undef ROW
 // clang-format on
 
@@ -87,7 +87,7 @@ rr_stored_table rr_contents_table(rr_contents *contents, int index) {
         {&input_schema, (void **)&contents->inputs, &contents->input_count},
         {&variable_schema, (void **)&contents->variables, &contents->variable_count},
         {&level_schema, (void **)&contents->levels, &contents->level_count},
-        {&table_schema, (void **)&contents->tables, &contents->table_count},
+        {&rr_table_schema, (void **)&contents->tables, &contents->table_count},
     };
     return all[index];
 }
@@ -124,7 +124,7 @@ void rr_blank_rows(const rr_schema *schema, size_t count, void *rows) {
     char *first = memset(rows, 0, schema->row_size);
     for (size_t j = 0; j < schema->count; j++)
         if (schema->columns[j].type == RR_STORED_REAL)
-            *(double *)(first + layout->columns[j].offset) = NAN;
+            *(double *)(first + schema->columns[j].offset) = NAN;
     for (size_t i = 1; i < count; i++)
         memcpy(first + i * schema->row_size, first, schema->row_size);
 }

@@ -29,7 +29,7 @@ typedef struct {
 } rr_schema;
 
 extern const rr_schema rr_root_schema, rr_fit_schema, rr_span_schema, rr_entry_schema,
-    rr_config_schema, rr_curve_schema;
+    rr_config_schema, rr_curve_schema, rr_table_schema;
 
 /* One table of an rr_contents: where it keeps its array of rows, and their number. */
 typedef struct {

@@ -9,7 +9,7 @@
 enum { PIECE = 1 << 16 };
 
 bool rr_sheet_open(hid_t file, const rr_schema *schema, rr_kind kind, rr_sheet *sheet) {
-    *sheet = (rr_sheet){.layout = layout,
+    *sheet = (rr_sheet){.schema = schema,
                         .datasets = RR_NEW(hid_t, schema->count),
                         .types = RR_NEW(hid_t, schema->count)};
     const hid_t group = H5Gopen2(file, schema->group, H5P_DEFAULT);
