@@ -45,8 +45,6 @@ rr_status rr_problem_check(const rr_problem *problem, double largest_n, rr_facts
                         .signal = noise->relative_to == RR_SIGNAL_NONE ? 1 : NAN};
     RR_CHECK(rr_family_check_keys(&c));
     RR_CHECK(family->shape(&c));
-    if (facts->composition.layers > 1 && target->radius < 1)
-        return RR_CLASH(&c, "K", "a composition needs K of at least 1, not %g", target->radius);
     facts->target_key = rr_key_integer(facts->target_key, (uint64_t)facts->inputs);
     facts->key = facts->target_key = key_class(facts->target_key, &facts->composition);
     RR_CHECK(rr_design_check(&c));

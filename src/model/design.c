@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/random_row.h"
 
 /* The Gaussian's mean +- 3 sd is mapped to the unit interval. */
 static const double sds_per_unit = 6;
@@ -29,17 +30,6 @@ double rr_design_coordinate(const rr_design *design, int input, double cube) {
     return interval.low + (interval.high - interval.low) * cube;
 }
 
-/* Column j is number j of the row's stream, whichever other columns are drawn. */
-static void draw_uniform(uint64_t key, uint64_t index, const int *columns, int count, double *row) {
-    rr_stream stream = rr_stream_open(key, index);
-    for (int k = 0; k < count; k++) {
-        const uint64_t j = (uint64_t)(columns ? columns[k] : k);
-        if (stream.drawn != j) stream.drawn = j - j % 2; /* Numbers come in pairs. */
-        if (stream.drawn != j) rr_random_bits(&stream);
-        row[j] = rr_random_uniform(&stream);
-    }
-}
-
 /* Of the tilted law at 0. It is linear, so 2 minus this at 1. */
 static double density_at_low(const rr_design *design) {
     return 2 / (1 + design->ratio);
@@ -48,7 +38,7 @@ static double density_at_low(const rr_design *design) {
 static void draw_tilted(const rr_design *design, uint64_t key, uint64_t index, const int *columns,
                         int count, double *row) {
     const double a = density_at_low(design);
-    draw_uniform(key, index, columns, count, row);
+    rr_random_uniforms(key, index, columns, count, row);
     for (int k = 0; k < count; k++) {
         const double u = row[columns[k]];
         row[columns[k]] = 2 * u / (a + sqrt(a * a + 4 * (1 - a) * u));
@@ -61,7 +51,7 @@ static void draw_equicorrelated(const rr_design *design, uint64_t key, uint64_t 
     const double centre =
         0.5 + sqrt(design->correlation) * rr_random_normal(&shared) / sds_per_unit;
     const double own = sqrt(1 - design->correlation) / sds_per_unit;
-    draw_uniform(key, index, columns, count, row);
+    rr_random_uniforms(key, index, columns, count, row);
     for (int k = 0; k < count; k++)
         row[columns[k]] = centre + own * gsl_cdf_ugaussian_Pinv(row[columns[k]]);
 }
@@ -70,7 +60,7 @@ static void draw_autoregressive(const rr_design *design, uint64_t key, uint64_t 
                                 double *row) {
     const double rho = design->correlation, fresh = sqrt(1 - rho * rho);
     double z = 0;
-    draw_uniform(key, index, NULL, inputs, row);
+    rr_random_uniforms(key, index, NULL, inputs, row);
     for (int j = 0; j < inputs; j++) {
         z = rho * z + (j ? fresh : 1) * gsl_cdf_ugaussian_Pinv(row[j]);
         row[j] = 0.5 + z / sds_per_unit;
@@ -85,7 +75,7 @@ static double fractional(double u) {
 static void draw_manifold(const rr_design *design, uint64_t key, uint64_t index, const int *columns,
                           int count, double *row) {
     const int m = design->dimension;
-    draw_uniform(key, index, NULL, m, row);
+    rr_random_uniforms(key, index, NULL, m, row);
     for (int k = 0; k < count; k++) {
         const double j = columns[k];
         if (j < m) continue;
@@ -102,7 +92,7 @@ void rr_design_draw(const rr_design *design, uint64_t key, uint64_t index, const
                     int count, double *row) {
     if (count == 0) return;
     if (design->law == RR_DESIGN_UNIFORM)
-        draw_uniform(key, index, columns, count, row);
+        rr_random_uniforms(key, index, columns, count, row);
     else if (design->law == RR_DESIGN_TILTED)
         draw_tilted(design, key, index, columns, count, row);
     else if (design->law == RR_DESIGN_MANIFOLD)

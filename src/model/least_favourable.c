@@ -67,6 +67,8 @@ rr_status rr_least_favourable_bound(const rr_checker *c) {
     if (isnan(facts->density_low))
         return RR_CLASH(c, "family", "least-favourable needs a design with a bounded density");
     const double radius = c->problem->target.radius;
+    if (facts->composition.layers > 1 && radius < 1)
+        return RR_CLASH(c, "K", "these compositions need K of at least 1, not %g", radius);
     facts->sup = facts->composition.radius = isnan(radius) ? 1 : radius;
     facts->row_seconds += 20e-9 * facts->composition.t[0];
     return RR_OK;
