@@ -193,6 +193,7 @@ static void report_class(const rr_bounds_row *row) {
     print_value("log covering number H1, Lemma 4.13", theory->log_covering);
     print_value("log covering number H2, sharper", theory->log_covering_sharp);
     print_value("H, over all depths up to L", theory->entropy);
+    print_value("E max xi^2 over the cover, Lemma 4.14", theory->noise_maximum);
     print_value("complexity term of Theorem 4.6", theory->oracle_complexity);
     print_value("squared approximation error App, at most", theory->approximation_bound);
     print_value("worst sup error, at least, Theorem 4.19", theory->approximation_floor);

@@ -71,3 +71,7 @@ double rr_oracle_transfer(const rr_oracle *oracle, double empirical_risk, double
     return trade_off(empirical_risk + 8 * clip * oracle->delta,
                      4 * clip * clip * oracle->entropy / oracle->n, epsilon);
 }
+
+double rr_normal_maximum(double log_count) {
+    return 3 * log_count + 1;
+}

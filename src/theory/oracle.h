@@ -23,4 +23,7 @@ double rr_oracle_empirical(const rr_oracle *oracle, double excess, double epsilo
  */
 double rr_oracle_transfer(const rr_oracle *oracle, double empirical_risk, double epsilon);
 
+/* Lemma 4.14: bounds E max xi_j^2 over exp(log_count) standard normals, however dependent. */
+double rr_normal_maximum(double log_count);
+
 #endif

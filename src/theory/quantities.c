@@ -60,13 +60,14 @@ static void add_rates(const rr_setting *setting, rr_theory *theory) {
     }
 }
 
-static void add_entropies(const rr_setting *setting, rr_theory *theory) {
+static void add_entropies(const rr_setting *setting, const rr_choices *choices, rr_theory *theory) {
     const double log_delta = log(setting->delta);
     theory->log_V = rr_log_v(setting->inputs, &setting->networks);
     theory->log_covering = rr_entropy_printed(setting->inputs, &setting->networks, log_delta);
     theory->log_covering_sharp = rr_entropy_sharp(setting->inputs, &setting->networks, log_delta);
     rr_oracle oracle = class_oracle(setting);
-    theory->entropy = oracle.entropy;
+    theory->entropy = isnan(choices->entropy) ? oracle.entropy : choices->entropy;
+    theory->noise_maximum = rr_normal_maximum(theory->entropy);
     oracle.entropy = theory->log_covering;
     theory->oracle_complexity = rr_oracle_complexity(&oracle);
 }
@@ -87,7 +88,6 @@ static void add_class_bounds(const rr_setting *setting, const rr_choices *choice
     theory->approximation_bound = isnan(choices->approximation)
                                       ? approximation_bound(setting, choices)
                                       : choices->approximation;
-    if (!isnan(choices->entropy)) theory->entropy = choices->entropy;
     const double excess = theory->approximation_bound + choices->gap;
     rr_oracle oracle = class_oracle(setting);
     oracle.entropy = theory->entropy;
@@ -165,7 +165,7 @@ rr_theory rr_theory_with(const rr_setting *setting, const rr_choices *choices) {
 #undef RR_UNKNOWN
     if (setting->functions.layers > 0) add_rates(setting, &theory);
     if (fits_networks(setting)) {
-        add_entropies(setting, &theory);
+        add_entropies(setting, choices, &theory);
         add_class_bounds(setting, choices, &theory);
         add_best_class(setting, choices, &theory);
     }

@@ -54,6 +54,7 @@ rr_choices rr_best_choices(void);
     X(unstructured_rate, "n^-unstructured_exponent: an order of magnitude, not a bound")           \
     X(log_covering_sharp, "H2: the sharper bound on the log covering number")                      \
     X(entropy, "min(H1, H2) + log L: what the risk bounds of the class as fitted use")             \
+    X(noise_maximum, "Lemma 4.14: bounds E max xi^2 over exp(entropy) standard normals")           \
     X(approximation_bound, "App: bounds the squared error of the best network in the class")       \
     X(oracle_printed, "Theorem 4.6 as printed (O1), for the exact minimiser; may be vacuous")      \
     X(oracle_sharp, "Theorem 4.6 sharpened (O2), for the exact minimiser; may be vacuous")         \

@@ -1,6 +1,9 @@
 /* Seeded properties of the bounds, and their searches against exhaustive ones. */
 #include "check.h"
 
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
+
 #include "base/memory.h"
 #include "base/random.h"
 #include "theory/lower.h"
@@ -172,6 +175,32 @@ static void local_searches_come_close_to_exhaustive_ones(void **state) {
     assert_near(worst_error, 1, 0.1);
 }
 
+static void lemma_4_14_holds_for_any_dependence(void **state) {
+    (void)state;
+    enum { DRAWS = 400 };
+    for (uint64_t trial = 0; trial < 30; trial++) {
+        rr_stream stream = rr_stream_open(6, trial);
+        const int count = 2 + (int)rr_random_below(&stream, 200);
+        const double correlation = 2 * rr_random_uniform(&stream) - 1;
+        double mean = 0;
+        for (int draw = 0; draw < DRAWS; draw++) {
+            double xi = rr_random_normal(&stream), largest = xi * xi;
+            for (int j = 1; j < count; j++) {
+                xi = correlation * xi +
+                     sqrt(1 - correlation * correlation) * rr_random_normal(&stream);
+                largest = fmax(largest, xi * xi);
+            }
+            mean += largest / DRAWS;
+        }
+        assert_true(mean <= rr_normal_maximum(log(count)));
+    }
+    /* At worst the events |xi_j| > u, each of probability 1/N, are disjoint. */
+    for (int digits = 0; digits < 100; digits++) {
+        const double count = pow(10, digits), u = gsl_cdf_ugaussian_Qinv(0.5 / count);
+        assert_true(1 + 2 * count * u * gsl_ran_ugaussian_pdf(u) <= rr_normal_maximum(log(count)));
+    }
+}
+
 static void failed_assumptions_give_nan(void **state) {
     (void)state;
     const rr_setting good = setting_for((rr_composition){1, {1}, {1}, {2}, 1}, 1e6, 1);
@@ -209,6 +238,7 @@ int main(void) {
         cmocka_unit_test(lower_search_skips_no_better_step),
         cmocka_unit_test(bounds_fall_at_the_rate),
         cmocka_unit_test(local_searches_come_close_to_exhaustive_ones),
+        cmocka_unit_test(lemma_4_14_holds_for_any_dependence),
         cmocka_unit_test(failed_assumptions_give_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
