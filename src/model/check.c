@@ -19,21 +19,23 @@ static uint64_t key_class(uint64_t key, const rr_composition *g) {
 }
 
 /* A formula is the same in every replicate, so its size is measured once, on points of its own. */
-static rr_status measure_formula(const rr_checker *c) {
-    rr_facts plain = *c->facts;
+static rr_status measure_formula(const rr_problem *problem, rr_facts *facts, rr_fault *fault,
+                                 rr_error *err) {
+    rr_facts plain = *facts;
     plain.signal = 1;
     plain.key = plain.target_key;
-    rr_model *model = rr_model_create(c->problem, &plain, 0, 0, 0);
-    const rr_status status = rr_signal_size(model, c->problem->noise.relative_to, SIGNAL_POINTS,
-                                            &c->facts->signal, c->err);
+    rr_model *model = rr_model_create(problem, &plain, 0, 0, 0);
+    const rr_status status =
+        rr_signal_size(model, problem->noise.relative_to, SIGNAL_POINTS, &facts->signal, err);
     rr_model_destroy(model);
     if (status == RR_OK) return RR_OK;
-    c->fault->key = "formula";
+    fault->key = "formula";
     return RR_BAD_INPUT;
 }
 
-rr_status rr_problem_check(const rr_problem *problem, double largest_n, rr_facts *facts,
-                           rr_fault *fault, rr_error *err) {
+/* Everything but the size of the noise. */
+static rr_status check_parts(const rr_problem *problem, double largest_n, rr_facts *facts,
+                             rr_fault *fault, rr_error *err) {
     const rr_target *target = &problem->target;
     const rr_noise *noise = &problem->noise;
     const rr_family_code *family = &rr_families[target->family];
@@ -52,8 +54,21 @@ rr_status rr_problem_check(const rr_problem *problem, double largest_n, rr_facts
     RR_CHECK(family->bound(&c));
     if (!isnan(target->radius) || target->family == RR_FAMILY_LEAST_FAVOURABLE)
         facts->key = rr_key_number(facts->key, facts->composition.radius);
-    if (isnan(facts->signal) && target->family == RR_FAMILY_FORMULA) RR_CHECK(measure_formula(&c));
-    facts->sigma = facts->noise_scale * facts->signal * rr_noise_standard_sd(noise);
-    facts->normal_noise = noise->law == RR_NOISE_NORMAL && !isnan(facts->sigma);
     return RR_OK;
+}
+
+rr_status rr_problem_check(const rr_problem *problem, double largest_n, rr_facts *facts,
+                           rr_fault *fault, rr_error *err) {
+    RR_CHECK(check_parts(problem, largest_n, facts, fault, err));
+    if (isnan(facts->signal) && problem->target.family == RR_FAMILY_FORMULA)
+        RR_CHECK(measure_formula(problem, facts, fault, err));
+    facts->sigma = facts->noise_scale * facts->signal * rr_noise_standard_sd(&problem->noise);
+    facts->normal_noise = problem->noise.law == RR_NOISE_NORMAL && !isnan(facts->sigma);
+    return RR_OK;
+}
+
+rr_status rr_problem_check_sampling(const rr_problem *problem, double largest_n, rr_fault *fault,
+                                    rr_error *err) {
+    rr_facts facts;
+    return check_parts(problem, largest_n, &facts, fault, err);
 }

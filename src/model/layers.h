@@ -15,6 +15,7 @@ typedef struct {
     rr_interval range;  /* Holds every value; the next layer's domain. */
     double radius;      /* At most K; bounds the Hoelder norm of this layer's components. */
     bool exact;         /* Has exact derivatives; a formula gives its values only. */
+    bool sum;           /* Each component is a multiple of the sum of its inputs. */
 } rr_model_layer;
 
 rr_model_layer rr_model_layer_at(const rr_model *model, int layer);

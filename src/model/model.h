@@ -44,6 +44,9 @@ typedef struct {
  * sample will be drawn: the facts are the same, but formulas are not probed. */
 rr_status rr_problem_check(const rr_problem *problem, double largest_n, rr_facts *facts,
                            rr_fault *fault, rr_error *err);
+/* The same check for one who has the facts already: it does not measure the signal again. */
+rr_status rr_problem_check_sampling(const rr_problem *problem, double largest_n, rr_fault *fault,
+                                    rr_error *err);
 
 /* The interval that input `input` (from 0) is mapped from: x = low + (high - low) * cube. */
 rr_interval rr_design_interval(const rr_design *design, int input);

@@ -157,6 +157,7 @@ void rr_random_draw(const rr_problem *problem, const rr_facts *facts, uint64_t k
         about->range = stages[i].range;
         about->radius = fmin(stages[i].radius, g->radius);
         about->exact = true;
+        about->sum = stages[i].sum;
         if (i < g->layers - 1)
             draw_inner(f, problem, facts, i, &stages[i], rr_key_integer(key, (uint64_t)i));
         else
