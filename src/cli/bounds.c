@@ -37,32 +37,8 @@ static void answer(const rr_bounds_request *request, rr_setting setting, size_t 
     print_row(request, row, size);
 }
 
-static rr_limit limit_from(double number) {
-    return (rr_limit){isnan(number) ? RR_RULE_THEORY : RR_RULE_NUMBER, number};
-}
-
-/* A limit that was not given is the one that `run` would give the estimator `sparse`. An F below K
- * states that f0 is bounded by it. */
 static rr_setting setting_from_options(const rr_bounds_request *request, double n) {
-    const rr_composition *g = &request->functions;
-    const rr_class *given = &request->networks;
-    const double clip = isnan(given->clip) ? fmax(g->radius, 1) : given->clip;
-    const double sup_bound = fmin(g->radius, clip);
-    const rr_method method = {.estimator = RR_SPARSE,
-                              .effort = RR_DEFAULT,
-                              .depth = limit_from(given->depth),
-                              .width = limit_from(given->width),
-                              .sparsity = limit_from(given->sparsity),
-                              .clip = limit_from(clip)};
-    return (rr_setting){.functions = *g,
-                        .networks = rr_method_class(&method, g, sup_bound, n, g->d[0]),
-                        .inputs = g->d[0],
-                        .n = n,
-                        .delta = 1 / n,
-                        .sigma = request->sigma,
-                        .sup_bound = sup_bound,
-                        .density_low = 1,
-                        .density_high = 1};
+    return rr_class_setting(&request->functions, &request->networks, request->sigma, n);
 }
 
 static rr_status answer_class(rr_bounds_request *request, rr_error *err) {

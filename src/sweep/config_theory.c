@@ -26,3 +26,27 @@ rr_setting rr_config_setting(const rr_curve *curve, const rr_facts *facts, doubl
         .density_low = facts->density_low,
         .density_high = facts->density_high};
 }
+
+static rr_limit limit_from(double number) {
+    return (rr_limit){isnan(number) ? RR_RULE_THEORY : RR_RULE_NUMBER, number};
+}
+
+rr_setting rr_class_setting(const rr_composition *g, const rr_class *given, double sigma,
+                            double n) {
+    const double clip = isnan(given->clip) ? fmax(g->radius, 1) : given->clip;
+    const rr_curve curve = {.method = {.estimator = RR_SPARSE,
+                                       .effort = RR_DEFAULT,
+                                       .depth = limit_from(given->depth),
+                                       .width = limit_from(given->width),
+                                       .sparsity = limit_from(given->sparsity),
+                                       .clip = limit_from(clip)},
+                            .facts = {.inputs = g->d[0],
+                                      .composition = *g,
+                                      .sup = clip,
+                                      .sigma = sigma,
+                                      .normal_noise = true,
+                                      .in_cube = true,
+                                      .density_low = 1,
+                                      .density_high = 1}};
+    return rr_config_setting(&curve, &curve.facts, n);
+}

@@ -12,4 +12,9 @@ rr_class rr_config_class(const rr_curve *curve, const rr_facts *facts, double n)
 /* The argument of rr_theory_of and rr_trained_bound; its `networks` is rr_config_class. Cheap. */
 rr_setting rr_config_setting(const rr_curve *curve, const rr_facts *facts, double n);
 
+/* The same for a class stated directly, with its K, under the uniform design. A limit that is NaN
+ * is the one that `sparse` would get, but F defaults to max(K,1). An F below K asserts |f0| <= F.
+ */
+rr_setting rr_class_setting(const rr_composition *g, const rr_class *given, double sigma, double n);
+
 #endif
