@@ -15,7 +15,7 @@ typedef struct {
     char *name;
     int position;    /* In the training table, from 0; finds it in a table without a header. */
     int level_count; /* 0 for a numeric column. */
-    char **levels;
+    char **levels;   /* In the order of strcmp. */
 } rr_variable;
 
 /* One input of the network: (min(max(v, low), high) - offset) * scale. v is the variable's value
@@ -43,14 +43,34 @@ typedef struct {
 typedef struct {
     size_t rows;          /* Fitted on. */
     size_t missing_rows;  /* Left out for a missing cell. */
-    size_t outlier_rows;  /* Whose response was drawn in. */
+    size_t outlier_rows;  /* Left out for a response far from all that the inputs explain. */
     size_t held_out_rows; /* Behind the three held-out errors, which are NaN if there are none. */
     double train_rmse, held_out_rmse, held_out_linear_rmse, held_out_constant_rmse;
+    double held_out_se;                     /* Of held_out_rmse. */
+    double inlier_rmse, inlier_linear_rmse; /* Held out too, but without the outliers. */
     rr_class limits;
     int restarts, binding;
     double seconds;
 } rr_fitted_report;
 
+void rr_variable_free(rr_variable *variable);
 void rr_fitted_free(rr_fitted *model);
+
+/* `values` is one row of variables; a level is given by its index. */
+static inline double rr_map_input(const rr_input_map *map, const double *values) {
+    const double value = values[map->variable];
+    const double v = map->level == RR_NUMERIC ? value : value == map->level;
+    const double raised = v < map->low ? map->low : v;
+    return ((raised > map->high ? map->high : raised) - map->offset) * map->scale;
+}
+
+typedef struct rr_predictor rr_predictor;
+
+/* Borrows the model. */
+rr_predictor *rr_predictor_create(const rr_fitted *model);
+/* `values` is [rows][variable_count], with a level given by its index; `out` is [rows][outputs of
+ * the network]. A row that holds a NaN predicts NaN. */
+void rr_predictor_run(rr_predictor *predictor, size_t rows, const double *values, double *out);
+void rr_predictor_destroy(rr_predictor *predictor);
 
 #endif

@@ -1,0 +1,26 @@
+/* One fit to some of a table's rows. Call these on rank 0, while the others serve (dealer.h). */
+#ifndef RR_REGRESS_TRAIN_H
+#define RR_REGRESS_TRAIN_H
+
+#include "regress/features.h"
+#include "regress/regress.h"
+
+/* Sets the model's network and maps, but not its names, and the report's limits, restarts and
+ * binding. Free the model whatever the status. */
+rr_status rr_train(const rr_group *group, const rr_subset *rows, const rr_method *method,
+                   uint64_t key, rr_fitted *model, rr_fitted_report *report, rr_error *err);
+/* Fits `training` and sets out[row] for each row of `wanted`. The method may be RR_LINEAR. */
+rr_status rr_train_and_predict(const rr_group *group, const rr_subset *training,
+                               const rr_subset *wanted, const rr_method *method, uint64_t key,
+                               double *out, rr_error *err);
+
+/* Fold k of `folds` goes to `held`, and the other rows to `rest`, less those marked in `skip`,
+ * which may be NULL. The caller frees rest->rows; held->rows is borrowed. */
+void rr_split_fold(const rr_subset *all, size_t k, size_t folds, const bool *skip, rr_subset *held,
+                   rr_subset *rest);
+
+/* Marks in `outlying` the rows whose response is far from all that the inputs explain. */
+rr_status rr_find_outliers(const rr_group *group, const rr_subset *all, uint64_t key,
+                           bool *outlying, rr_error *err);
+
+#endif
