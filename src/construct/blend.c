@@ -7,8 +7,29 @@
 #include "construct/blocks.h"
 #include "construct/taylor.h"
 
+/* From the values at the lowest and the highest corner. */
+static rr_blend blend_of_sum(const rr_function *function, int layer, int component) {
+    const rr_interval domain = function->layer[layer].domain,
+                      range = rr_function_range(function, layer);
+    rr_blend blend = {.coefficients = RR_NEW(double, 2)};
+    blend.inputs = function->reads(function->context, layer, component, &blend.reads);
+    blend.work = RR_NEW(double, blend.inputs);
+    for (int end = 0; end < 2; end++) {
+        for (int j = 0; j < blend.inputs; j++) blend.work[j] = end ? domain.high : domain.low;
+        const double value =
+            function->component(function->context, layer, component, blend.work, NULL);
+        blend.coefficients[end] = (value - range.low) / (range.high - range.low);
+    }
+    blend.coefficients[1] = (blend.coefficients[1] - blend.coefficients[0]) / blend.inputs;
+    return blend;
+}
+
 rr_status rr_blend_create(const rr_function *function, int layer, int component, int degree,
                           int cells, rr_blend *blend, rr_error *err) {
+    if (function->layer[layer].sum) {
+        *blend = blend_of_sum(function, layer, component);
+        return RR_OK;
+    }
     rr_status status = RR_OK;
     rr_taylor taylor =
         rr_taylor_create(function, layer, component, degree, rr_stencil_for(degree, 2, cells));
@@ -42,7 +63,18 @@ void rr_blend_free(rr_blend *blend) {
     *blend = (rr_blend){0};
 }
 
+static double sum_at(const rr_blend *blend, const double *u) {
+    double sum = 0;
+    for (int j = 0; j < blend->inputs; j++) sum += u[blend->reads[j]];
+    return blend->coefficients[0] + blend->coefficients[1] * sum;
+}
+
+double rr_blend_terms(const rr_blend *blend) {
+    return ldexp(blend->terms.count + blend->inputs, blend->cells ? blend->inputs : 0);
+}
+
 double rr_blend_at(rr_blend *blend, const double *u) {
+    if (blend->cells == 0) return sum_at(blend, u);
     double *x = blend->work, *monomials = x + blend->inputs, sum = 0;
     for (int j = 0; j < blend->inputs; j++) x[j] = u[blend->reads[j]];
     rr_monomials_at(&blend->terms, x, monomials);

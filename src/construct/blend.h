@@ -17,12 +17,15 @@ typedef struct {
     double *work;
 } rr_blend;
 
-/* Degree 0 interpolates the values at the nodes. Free the blend whatever the status. */
+/* Degree 0 interpolates the values at the nodes. A sum needs no grid: its blend has 0 cells and two
+ * coefficients, the bias and the one weight. Free the blend whatever the status. */
 rr_status rr_blend_create(const rr_function *function, int layer, int component, int degree,
                           int cells, rr_blend *blend, rr_error *err);
 void rr_blend_free(rr_blend *blend);
 
 /* u holds all the inputs of the layer, in [0,1]. */
 double rr_blend_at(rr_blend *blend, const double *u);
+/* About how many multiplications that takes. */
+double rr_blend_terms(const rr_blend *blend);
 
 #endif

@@ -4,12 +4,17 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
+#include "construct/holder.h"
 
 /* At the peak: two copies of the entries while blocks are joined, or one and the evaluator, whose
  * scratch space holds a tile of points for each neuron of two layers. */
 static const double BYTES_PER_NONZERO = 56, BYTES_PER_NEURON = 256;
 /* Entries and those tiles have 32-bit offsets. */
 static const double MOST_NONZEROS = 2e9, MOST_WIDTH = 1.6e7;
+
+/* Beyond this precision, rounding in doubles hides what Mult gains. */
+enum { USEFUL_PRECISION = 26, MULT_MARGIN = 64 };
 
 rr_status rr_size_check(const rr_size *size, double memory, rr_error *err) {
     const double bytes = BYTES_PER_NONZERO * size->nonzeros + BYTES_PER_NEURON * size->width;
@@ -29,16 +34,55 @@ static rr_span span_of(rr_interval interval) {
     return (rr_span){interval.low, interval.high - interval.low};
 }
 
-static void choose_resolutions(const rr_composition *shape, const rr_recipe *recipe,
-                               rr_resolution *resolutions) {
-    rr_resolutions_for_sample(shape, fmax(recipe->n, 1), resolutions);
-    for (int i = 0; i < shape->layers; i++) {
-        const double cells = recipe->cells[i] > 0 ? recipe->cells[i] : resolutions[i].cells;
-        const int balanced = rr_precision_for_cells(shape->t[i], shape->beta[i], cells);
-        resolutions[i] = (rr_resolution){
-            cells, recipe->precision[i] ? recipe->precision[i] : RR_MIN(balanced, RR_MAX_PRECISION),
-            recipe->variant && rr_variant_applies(shape->beta[i])};
-    }
+/* Theorem 4.5 balances its two errors at m = (beta + t) log2(M) / 2 plus a constant. Mult's error
+ * comes near its bound, whereas the blend's is often far below K M^-beta, so the constant is chosen
+ * to put the first well under the second, with K lowered to the size of the values. */
+static int default_precision(const rr_function *function, int layer, double radius,
+                             rr_resolution resolution) {
+    const int t = function->shape.t[layer];
+    const double beta = function->shape.beta[layer],
+                 values = layer + 1 < function->shape.layers ? 1 : function->sup,
+                 tolerated = rr_blend_error(beta, radius + fmin(radius, values) / MULT_MARGIN,
+                                            resolution.cells);
+    resolution.precision = rr_precision_for_cells(t, beta, resolution.cells);
+    while (resolution.precision < USEFUL_PRECISION &&
+           rr_holder_network(t, beta, radius, resolution).size.error > tolerated)
+        resolution.precision++;
+    return RR_MIN(resolution.precision, USEFUL_PRECISION);
+}
+
+static rr_resolution choose_resolution(const rr_function *function, const rr_recipe *recipe,
+                                       int layer, double radius) {
+    if (function->layer[layer].sum) return (rr_resolution){0};
+    rr_resolution for_sample[RR_MAX_LAYERS];
+    rr_resolutions_for_sample(&function->shape, fmax(recipe->n, 1), for_sample);
+    rr_resolution chosen = {recipe->cells[layer] > 0 ? recipe->cells[layer]
+                                                     : for_sample[layer].cells,
+                            recipe->precision[layer],
+                            recipe->variant && rr_variant_applies(function->shape.beta[layer])};
+    if (chosen.precision == 0)
+        chosen.precision = default_precision(function, layer, radius, chosen);
+    return chosen;
+}
+
+rr_holder_design rr_blueprint_component(const rr_function *function, const rr_blueprint *blueprint,
+                                        int layer, int inputs) {
+    if (!function->layer[layer].sum)
+        return rr_holder_network(inputs, function->shape.beta[layer],
+                                 blueprint->layers[layer].radius, blueprint->resolutions[layer]);
+    /* Neither the bias nor the weight exceeds the spread of the values. */
+    const bool last = layer + 1 == function->shape.layers;
+    return rr_sum_design(inputs, 2 * (last ? function->layer[layer].radius : 1));
+}
+
+static void count_layer(const rr_function *function, int layer, rr_blueprint *blueprint) {
+    if (function->layer[layer].sum) return;
+    const bool variant = blueprint->resolutions[layer].variant,
+               differentiates = !variant && function->shape.beta[layer] > 1;
+    blueprint->variant_layers += variant;
+    blueprint->full_layers += !variant;
+    blueprint->differentiates |= differentiates;
+    blueprint->numerically |= differentiates && !function->layer[layer].exact;
 }
 
 rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *recipe, double memory,
@@ -47,24 +91,20 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
     rr_size components[RR_MAX_LAYERS];
     double rounded[RR_MAX_LAYERS];
     *blueprint = (rr_blueprint){0};
-    choose_resolutions(shape, recipe, blueprint->resolutions);
     for (int i = 0; i < shape->layers; i++) {
         const rr_function_layer *layer = &function->layer[i];
-        const rr_resolution resolution = blueprint->resolutions[i];
-        if (shape->beta[i] > RR_MAX_CONSTRUCTED_BETA)
+        if (shape->beta[i] > RR_MAX_CONSTRUCTED_BETA && !layer->sum)
             return RR_FAIL(err, RR_BAD_INPUT, "beta = %g is above %d, the most that can be built",
                            shape->beta[i], RR_MAX_CONSTRUCTED_BETA);
         blueprint->layers[i] =
             rr_rescale_layer(shape->beta[i], isnan(layer->radius) ? 1 : layer->radius,
                              span_of(layer->domain), span_of(rr_function_range(function, i)));
-        const rr_holder_design design =
-            rr_holder_network(shape->t[i], shape->beta[i], blueprint->layers[i].radius, resolution);
+        blueprint->resolutions[i] =
+            choose_resolution(function, recipe, i, blueprint->layers[i].radius);
+        const rr_holder_design design = rr_blueprint_component(function, blueprint, i, shape->t[i]);
         components[i] = design.size;
         rounded[i] = design.size.error + design.rounding;
-        const bool differentiates = !resolution.variant && shape->beta[i] > 1;
-        blueprint->variant_layers += resolution.variant;
-        blueprint->differentiates |= differentiates;
-        blueprint->numerically |= differentiates && !layer->exact;
+        count_layer(function, i, blueprint);
     }
     blueprint->size = rr_join_components(shape, blueprint->layers, components);
     blueprint->rounding =
@@ -78,14 +118,14 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
 }
 
 char *rr_blueprint_name(const rr_blueprint *blueprint, int layers) {
-    char *name = rr_format("M=");
+    rr_text name = {0};
     for (int i = 0; i < 2 * layers; i++) {
         const rr_resolution *resolution = &blueprint->resolutions[i % layers];
-        const char *before = i == 0 ? "" : i == layers ? " m=" : ",";
-        char *longer = rr_format("%s%s%.15g", name, before,
-                                 i < layers ? resolution->cells : resolution->precision);
-        free(name);
-        name = longer;
+        rr_text_add(&name, i == 0 ? "M=" : i == layers ? " m=" : ",");
+        if (resolution->cells == 0)
+            rr_text_add(&name, "-");
+        else
+            rr_text_add(&name, "%.15g", i < layers ? resolution->cells : resolution->precision);
     }
-    return name;
+    return name.chars;
 }

@@ -19,9 +19,9 @@ typedef struct {
 typedef struct {
     rr_resolution resolutions[RR_MAX_LAYERS];
     rr_unit_layer layers[RR_MAX_LAYERS];
-    rr_size size;    /* Its error is NaN if the function declares no radius. */
-    double rounding; /* What double precision may add to that error. */
-    int variant_layers;
+    rr_size size;                     /* Its error is NaN if the function declares no radius. */
+    double rounding;                  /* What double precision may add to that error. */
+    int full_layers, variant_layers;  /* The others are sums, with no cells and no precision. */
     bool differentiates, numerically; /* In some layer. */
 } rr_blueprint;
 
@@ -33,7 +33,11 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
 /* RR_BAD_INPUT, with the size, if building and measuring takes more than `memory` bytes. */
 rr_status rr_size_check(const rr_size *size, double memory, rr_error *err);
 
-/* As "M=8,6 m=8,12". The caller frees it. */
+/* The network of a component of that layer that reads so many inputs. */
+rr_holder_design rr_blueprint_component(const rr_function *function, const rr_blueprint *blueprint,
+                                        int layer, int inputs);
+
+/* As "M=8,6 m=8,12", with "-" for a sum. The caller frees it. */
 char *rr_blueprint_name(const rr_blueprint *blueprint, int layers);
 
 #endif

@@ -134,21 +134,18 @@ static void block_errors(void *context, size_t count, const double *x, double *e
 }
 
 /* Also writes the label. */
-static rr_status check_parameters(const rr_block *block, block_kind kind, char **label,
+static rr_status check_parameters(const rr_block *block, block_kind kind, rr_text *label,
                                   rr_error *err) {
     static const char *const names[] = {"precision", "inputs", "degree", "cells", "gain"};
     const double values[] = {block->precision, block->inputs, block->degree, block->cells,
                              block->gain};
-    *label = rr_format("%s", kinds[kind].name);
+    rr_text_add(label, "%s", kinds[kind].name);
     for (size_t i = 0; i < RR_COUNT(names); i++) {
         const bool taken = kinds[kind].parameters >> i & 1;
         if (taken != (values[i] != 0))
             return RR_FAIL(err, RR_BAD_INPUT, "the block %s %s --%s", kinds[kind].name,
                            taken ? "needs" : "takes no", names[i]);
-        if (!taken) continue;
-        char *longer = rr_format("%s %s=%.15g", *label, names[i], values[i]);
-        free(*label);
-        *label = longer;
+        if (taken) rr_text_add(label, " %s=%.15g", names[i], values[i]);
     }
     if (kind == PRODUCT && block->inputs < 2)
         return RR_FAIL(err, RR_BAD_INPUT, "a product needs --inputs of at least 2");

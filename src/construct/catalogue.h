@@ -2,6 +2,7 @@
 #ifndef RR_CONSTRUCT_CATALOGUE_H
 #define RR_CONSTRUCT_CATALOGUE_H
 
+#include "base/text.h"
 #include "construct/construct.h"
 
 /* A parameter that the block does not take is 0. */
@@ -14,7 +15,7 @@ typedef struct {
     rr_size size;
     double rounding;
     int inputs;
-    char *label; /* The name and the parameters; the caller frees it. */
+    rr_text label; /* The name and the parameters; the caller frees it whatever the status. */
 } rr_block_plan;
 
 /* RR_BAD_INPUT for an unknown name, a parameter missing or out of place, or a block that would take

@@ -40,7 +40,7 @@ static rr_status create_blends(builder *build, rr_error *err) {
         for (int j = 0; j < components; j++) {
             rr_blend *blend = &build->blends[i][j];
             RR_CHECK(rr_blend_create(function, i, j, degree, (int)resolution.cells, blend, err));
-            build->blend_terms += ldexp(blend->terms.count + blend->inputs, blend->inputs);
+            build->blend_terms += rr_blend_terms(blend);
         }
         widest = RR_MAX(widest, components);
     }
@@ -58,19 +58,19 @@ static void free_builder(builder *build) {
     rr_evaluator_destroy(build->evaluator);
 }
 
-static rr_holder_design design_for(const builder *build, int layer, int inputs) {
-    return rr_holder_network(inputs, build->function->shape.beta[layer],
-                             build->blueprint->layers[layer].radius,
-                             build->blueprint->resolutions[layer]);
-}
-
 /* A component that reads fewer than t inputs gets the smaller network, padded to the same depth. */
 static rr_network build_component(const builder *build, int layer, const rr_blend *blend) {
+    const rr_function *function = build->function;
     const rr_resolution resolution = build->blueprint->resolutions[layer];
-    const int depth = (int)design_for(build, layer, build->function->shape.t[layer]).size.depth;
-    rr_network net = (resolution.variant ? rr_build_variant : rr_build_full)(
-        blend, resolution.precision, design_for(build, layer, blend->inputs).divisor);
-    rr_network_pad(&net, depth);
+    const rr_holder_design own = rr_blueprint_component(function, build->blueprint, layer,
+                                                        blend->inputs),
+                           common = rr_blueprint_component(function, build->blueprint, layer,
+                                                           function->shape.t[layer]);
+    rr_network net = function->layer[layer].sum ? rr_build_sum(blend, own.divisor)
+                     : resolution.variant
+                         ? rr_build_variant(blend, resolution.precision, own.divisor)
+                         : rr_build_full(blend, resolution.precision, own.divisor);
+    rr_network_pad(&net, (int)common.size.depth);
     return net;
 }
 
@@ -130,7 +130,7 @@ static void measure(builder *build, size_t points, rr_construction *construction
         for (int i = 0; i < build->blends[0][j].inputs; i++)
             used[build->blends[0][j].reads[i]] = true;
     rr_sup_search search =
-        rr_sup_search_create(function->shape.d[0], used, build->blends[0]->cells);
+        rr_sup_search_create(function->shape.d[0], used, RR_MAX(build->blends[0]->cells, 1));
     const double nonzeros = (double)construction->network.count;
     const size_t on_blend = rr_sup_search_budget(SCALAR_COST * build->blend_terms, nonzeros);
     construction->blend_error = rr_sup_search_run(&search, on_blend, blend_errors, build);

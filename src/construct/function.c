@@ -28,7 +28,7 @@ rr_status rr_function_of_model(rr_model *model, const rr_facts *facts, rr_functi
                               .evaluate = model_evaluate};
     for (int i = 0; i < function->shape.layers; i++) {
         const rr_model_layer layer = rr_model_layer_at(model, i);
-        function->layer[i] = (rr_function_layer){layer.domain, layer.radius, layer.exact};
+        function->layer[i] = (rr_function_layer){layer.domain, layer.radius, layer.exact, false};
     }
     return RR_OK;
 }
@@ -57,7 +57,7 @@ static void callback_evaluate(void *context, size_t count, const double *x, doub
 
 rr_function rr_function_of_callback(rr_callback *callback, double beta, double radius) {
     return (rr_function){.shape = {1, {callback->inputs}, {callback->inputs}, {beta}, radius},
-                         .layer = {{{0, 1}, radius, false}},
+                         .layer = {{{0, 1}, radius, false, false}},
                          .sup = INFINITY,
                          .context = callback,
                          .reads = callback_reads,

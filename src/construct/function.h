@@ -12,6 +12,7 @@ typedef struct {
     rr_interval domain; /* Of each input; [0,1] in layer 0. */
     double radius;      /* Bounds the Hoelder norm of each component; NaN if unknown. */
     bool exact;         /* `component` gives derivatives; else they are taken numerically. */
+    bool sum; /* Each component is a multiple of the sum of its inputs, and is built exactly. */
 } rr_function_layer;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "construct/holder.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -50,8 +51,9 @@ static rr_network pairwise_products(int nodes, int precision) {
     return net;
 }
 
-/* Steps 4 and 5: appends gain (shift + sum_l weight_l output_l). No weights stand for ones. */
-static void add_up(rr_network *net, const double *weights, double divisor, double shift,
+/* Steps 4 and 5: appends gain (shift + sum_l weight_l output_l). The weights are values / divisor,
+ * or 1 / divisor without values. */
+static void add_up(rr_network *net, const double *values, double divisor, double shift,
                    double gain) {
     const int count = rr_network_outputs(net);
     rr_network signs = rr_network_create(count, 1);
@@ -59,7 +61,7 @@ static void add_up(rr_network *net, const double *weights, double divisor, doubl
         const double sign = row ? -1 : 1;
         rr_network_add(&signs, 0, row, RR_BIAS, sign * shift);
         for (int i = 0; i < count; i++)
-            rr_network_add(&signs, 0, row, i, weights ? sign * weights[i] / divisor : sign);
+            rr_network_add(&signs, 0, row, i, sign * (values ? values[i] : 1) / divisor);
     }
     signs.width[1] = 2;
     rr_network_then(&signs, rr_network_scale(gain));
@@ -79,4 +81,18 @@ rr_network rr_build_variant(const rr_blend *blend, int precision, double scale) 
     rr_network net = rr_block_hats(blend->inputs, blend->cells, precision);
     add_up(&net, blend->coefficients, scale, 0, scale * pow(blend->cells, blend->inputs));
     return net;
+}
+
+rr_network rr_build_sum(const rr_blend *blend, double scale) {
+    rr_network net = rr_network_carry(blend->inputs, 0);
+    add_up(&net, NULL, scale / blend->coefficients[1], blend->coefficients[0] / scale, scale);
+    return net;
+}
+
+rr_holder_design rr_sum_design(int inputs, double scale) {
+    const rr_size gain = rr_scale_size(scale);
+    return (rr_holder_design){
+        .size = {1 + gain.depth, gain.width, 2 * (inputs + 1.0) + gain.nonzeros, 0},
+        .divisor = scale,
+        .rounding = 4 * DBL_EPSILON * (inputs + 2) * scale};
 }

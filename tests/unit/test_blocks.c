@@ -145,7 +145,7 @@ static void each_named_block_is_measured_within_its_plan(void **state) {
         assert_true(built.sup_error <= plan.size.error + plan.rounding);
         assert_true(built.sup_error >= cases[i].least_share * plan.size.error);
         rr_network_free(&built.network);
-        free(plan.label);
+        free(plan.label.chars);
     }
 }
 

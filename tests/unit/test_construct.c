@@ -87,7 +87,7 @@ static void draw(composition *c, rr_composition shape, bool exact, bool thin) {
                                 .evaluate = waves_evaluate};
     for (int i = 0; i < shape.layers; i++) {
         const rr_interval domain = {i ? -shape.radius : 0, i ? shape.radius : 1};
-        c->function.layer[i] = (rr_function_layer){domain, shape.radius, exact};
+        c->function.layer[i] = (rr_function_layer){domain, shape.radius, exact, false};
         for (int j = 0; j < rr_function_components(&c->function, i); j++)
             c->waves[i][j] =
                 random_wave(shape.d[i], thin ? between(&stream, 0, shape.t[i]) : shape.t[i],
