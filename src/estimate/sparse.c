@@ -6,6 +6,7 @@
 #include "estimate/embed/embed.h"
 #include "estimate/embed/sharpen.h"
 #include "estimate/estimators.h"
+#include "estimate/search/refine.h"
 #include "estimate/trunk/descent.h"
 #include "estimate/trunk/start.h"
 
@@ -19,18 +20,29 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
                       request->method.estimator == RR_ORACLE ? request->true_inputs : NULL};
     rr_descent plan = rr_descent_for((double)t.rows);
     rr_embedding embedding = {0};
-    for (; !embedding.network.depth && !t.journal.stopped && plan.penalty < 1e4;
-         plan.penalty *= 2) {
+    for (; !embedding.network.depth && !t.journal.stopped && plan.penalty < 1e4; plan.penalty *= 2) {
+      rr_trunk members[32]; int M = T(M, 1);
+      for (int m = 0; m < M; m++) {
         rr_trunk trunk = rr_trunk_start(&t, &shape);
         rr_descend(&t, &trunk, &plan);
+        if (T(TIDY, 0)) {
+            rr_search s = rr_search_begin(&t, trunk, T(BUD, 1e7) * t.rows);
+            for (int i = 0; i < T(TIDY, 0); i++) rr_tidy(&s);
+            rr_grow(&s, T(GROW, 0), NULL);
+            rr_search_polish(&s, T(FIN, 0));
+            trunk = s.trunk;
+        }
         fit->gap = getenv("LAB") ? rr_trunk_size(&trunk) : NAN;
         if (shape.rounding > 0) {
             rr_bend *bends = rr_trunk_bends(&t, &trunk);
-            const double n = (double)t.rows,
-                         risk = rr_training_rss(&t, &trunk) / n * rr_trunk_size(&trunk) / n;
+            const double n = (double)t.rows, risk = rr_training_rss(&t, &trunk) / n * rr_trunk_size(&trunk) / n;
             rr_trunk_replace(&trunk, rr_trunk_sharpen(&trunk, bends, T(TOL, 0.01) * risk));
             free(bends);
         }
+        members[m] = trunk;
+      }
+      rr_trunk trunk = rr_trunk_mean(members, M);
+      for (int m = 0; m < M; m++) rr_trunk_free(&members[m]);
         embedding = rr_trunk_embed(&t, &trunk, &request->limits);
         rr_trunk_free(&trunk);
     }

@@ -1,0 +1,121 @@
+#include "estimate/search/refine.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/tune.h"
+
+typedef struct {
+    rr_search *s;
+    struct {
+        int round, idle;
+    } at;
+} state;
+
+static void describe(rr_tape *tape, void *context) {
+    state *st = context;
+    rr_tape_bytes(tape, &st->at, sizeof st->at);
+    rr_tape_bytes(tape, &st->s->at, sizeof st->s->at);
+    rr_tape_trunk(tape, &st->s->trunk);
+}
+
+typedef struct {
+    int rounds, patience, size;
+    const bool *inputs;
+} plan;
+
+/* A round returns whether it gained enough to go on. */
+typedef bool round_function(rr_search *s, const plan *p, rr_stream *stream);
+
+static void run_rounds(rr_search *s, const plan *p, round_function *round) {
+    state st = {s, {0, 0}};
+    const rr_stage stage = rr_stage_begin(&s->t->journal, describe, &st);
+    while (st.at.round < p->rounds && st.at.idle < p->patience && !s->t->journal.stopped) {
+        rr_stream stream = rr_training_stream(s->t, "round", (uint64_t)st.at.round++);
+        st.at.idle = round(s, p, &stream) ? 0 : st.at.idle + 1;
+        if (T(TRACE, 0)) fprintf(stderr, "r%d P%d L%d C%.1f rss %.2f left %.2g mu %.1g\n", st.at.round, rr_search_size(s), s->trunk.graph.layers, rr_search_criterion(s, RR_PRICE), s->at.rss, s->at.flops_left, s->at.damping);
+        rr_stage_pause(&stage);
+    }
+    rr_stage_end(&stage);
+}
+
+static bool tidy(rr_search *s, const plan *p, rr_stream *stream) {
+    (void)p;
+    (void)stream;
+    rr_search_polish(s, T(LM1, 3));
+    rr_search_prune(s, RR_PRICE, 0);
+    rr_search_polish(s, T(LM2, 1));
+    return true;
+}
+
+void rr_tidy(rr_search *s) {
+    run_rounds(s, &(plan){.rounds = 1, .patience = 1}, tidy);
+}
+
+static rr_search snapshot(const rr_search *s) {
+    rr_search copy = *s;
+    copy.trunk = rr_trunk_copy(&s->trunk);
+    return copy;
+}
+
+/* Goes back to the snapshot unless the round is kept; what it cost stays spent. */
+static void settle(rr_search *s, rr_search *before, bool keep) {
+    if (keep) {
+        rr_trunk_free(&before->trunk);
+    } else {
+        rr_trunk_replace(&s->trunk, before->trunk);
+        s->at.rss = before->at.rss;
+    }
+}
+
+static bool grow(rr_search *s, const plan *p, rr_stream *stream) {
+    if (s->at.flops_left <= 0) return false;
+    rr_search before = snapshot(s);
+    if (rr_search_grow(s, RR_PRICE, RR_MAX(T(MOST, 96), rr_search_size(s) / 3), p->inputs, stream))
+        tidy(s, p, stream);
+    const double gain = rr_search_criterion(&before, RR_PRICE) - rr_search_criterion(s, RR_PRICE);
+    settle(s, &before, gain > 0);
+    return gain > RR_PRICE;
+}
+
+void rr_grow(rr_search *s, int rounds, const bool *inputs) {
+    run_rounds(s, &(plan){.rounds = rounds, .patience = T(PAT, 2), .inputs = inputs}, grow);
+}
+
+/* The price rises slowly, with a step in between, so that the cheapest weights go first. */
+static bool shrink(rr_search *s, const plan *p, rr_stream *stream) {
+    (void)stream;
+    for (double price = 1; rr_search_size(s) > p->size && price < 4 * (double)s->t->rows;) {
+        const int size = rr_search_size(s);
+        rr_search_prune(s, price, p->size);
+        if (rr_search_size(s) < size) rr_search_polish(s, 2);
+        price *= rr_search_size(s) < size ? 1.6 : 3;
+    }
+    if (rr_search_size(s) > p->size) {
+        rr_draft constant = rr_draft_empty(s->trunk.graph.rounding);
+        rr_search_adopt(s, rr_draft_finish(&constant, NULL));
+    }
+    return true;
+}
+
+void rr_shrink(rr_search *s, int size) {
+    run_rounds(s, &(plan){.rounds = 1, .patience = 1, .size = size}, shrink);
+}
+
+static bool swap(rr_search *s, const plan *p, rr_stream *stream) {
+    if (s->at.flops_left <= 0) return false;
+    rr_search before = snapshot(s);
+    const int room = p->size - rr_search_size(s);
+    if (rr_search_grow(s, 0.5, RR_MIN(room + p->size / 8 + 4, 96 + rr_search_size(s)), p->inputs, stream)) {
+        rr_search_polish(s, 3);
+        shrink(s, p, stream);
+    }
+    const double gain = before.at.rss - s->at.rss;
+    settle(s, &before, gain > 0);
+    return gain > rr_search_variance(s);
+}
+
+void rr_swap(rr_search *s, int size, int rounds, const bool *inputs) {
+    run_rounds(s, &(plan){.rounds = rounds, .patience = 3, .size = size, .inputs = inputs}, swap);
+}
