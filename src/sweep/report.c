@@ -82,6 +82,7 @@ static rr_status print_constructions(const rr_excerpt *excerpt, rr_error *err) {
                                         NULL};
     rr_tabular table = {.heads = heads};
     rr_status status = RR_OK;
+    bool unbounded = false;
     for (size_t fit = excerpt->first_config; fit < excerpt->end_config; fit++) {
         const rr_config_row *config = &excerpt->contents->configs[fit];
         rr_fit_row row;
@@ -97,12 +98,19 @@ static rr_status print_constructions(const rr_excerpt *excerpt, rr_error *err) {
         rr_tabular_add(&table, "%d", row.width);
         rr_tabular_add(&table, "%lld", (long long)row.nonzeros);
         rr_tabular_number(&table, 3, row.sup_error);
-        rr_tabular_number(&table, 3, row.sup_error_bound);
+        if (row.sup_error_bound >= 2 * row.clip)
+            rr_tabular_add(&table, "%.3g (vacuous)", row.sup_error_bound);
+        else
+            rr_tabular_number(&table, 3, row.sup_error_bound);
+        unbounded = unbounded || isnan(row.sup_error_bound);
         rr_tabular_number(&table, 3, row.risk);
     }
 done:
     fputc('\n', excerpt->out);
     rr_tabular_print(&table, "", excerpt->out);
+    if (unbounded)
+        fputs("\nA formula without K has no bound: its network is built for a measured radius.\n",
+              excerpt->out);
     return status;
 }
 
