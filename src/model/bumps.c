@@ -61,25 +61,52 @@ static inline double climb(const profile *phi, double offset) {
     return r - fabs(r - 1);
 }
 
-/* Always inlined, so that a constant order unrolls and the loops vectorise. */
-__attribute__((always_inline)) static inline void add_levels(const rr_component *component,
-                                                             int order, const double *in,
-                                                             size_t count, double *restrict out) {
+/* The products over the inputs so far, at one level. */
+typedef struct {
+    double zoom, height;
+    uint32_t signs;
+    double value[RR_BLOCK];
+    uint32_t hash[RR_BLOCK];
+} level;
+
+/* These two are always inlined with constant `order`, `first` and `last`, so that the loop has no
+ * branch and vectorises. The last factor adds the level to `out`. */
+__attribute__((always_inline)) static inline void
+take_factor(const profile *restrict phi, int order, bool first, bool last, const double *restrict u,
+            double shift, size_t count, level *restrict at, double *restrict out) {
+    for (size_t k = 0; k < count; k++) {
+        uint32_t hash = first ? at->signs : at->hash[k];
+        const double offset = enter_cell(at->zoom * u[k] + shift, &hash);
+        const double z = first && last ? 1 - 4 * fabs(offset) : climb(phi, offset);
+        const double value = (first ? at->height : at->value[k]) * step(phi, order, z);
+        if (last)
+            out[k] += sign_of(hash) * value;
+        else
+            at->value[k] = value, at->hash[k] = hash;
+    }
+}
+
+__attribute__((always_inline)) static inline void
+add_levels(const rr_component *component, int order, const double *in, size_t count, double *out) {
     const bumps *b = component->state;
-    const profile phi = b->phi;
+    const int t = component->reads;
     const double *shift = b->shift;
-    double zoom = 1;
-    for (int j = 0; j < b->levels; j++, zoom *= 2) {
-        double value[RR_BLOCK];
-        uint32_t hash[RR_BLOCK];
-        for (size_t k = 0; k < count; k++) value[k] = b->height[j], hash[k] = b->signs[j];
-        for (int i = 0; i < component->reads; i++, shift++) {
+    level at;
+    at.zoom = 1;
+    for (int j = 0; j < b->levels; j++, at.zoom *= 2) {
+        at.height = b->height[j];
+        at.signs = b->signs[j];
+        for (int i = 0; i < t; i++, shift++) {
             const double *u = in + (size_t)component->input[i] * RR_BLOCK;
-            for (size_t k = 0; k < count; k++)
-                value[k] *=
-                    step(&phi, order, climb(&phi, enter_cell(zoom * u[k] + *shift, &hash[k])));
+            if (t == 1)
+                take_factor(&b->phi, order, true, true, u, *shift, count, &at, out);
+            else if (i == 0)
+                take_factor(&b->phi, order, true, false, u, *shift, count, &at, out);
+            else if (i < t - 1)
+                take_factor(&b->phi, order, false, false, u, *shift, count, &at, out);
+            else
+                take_factor(&b->phi, order, false, true, u, *shift, count, &at, out);
         }
-        for (size_t k = 0; k < count; k++) out[k] += sign_of(hash[k]) * value[k];
     }
 }
 

@@ -4,8 +4,9 @@
 
 #include "model/layers.h"
 
-/* A block holds coordinate j of point k at [j * RR_BLOCK + k]. */
-enum { RR_BLOCK = 128 };
+/* A block holds coordinate j of point k at [j * RR_BLOCK + k]. With a power of two, the coordinates
+ * of a point would compete for the same lines of the cache. */
+enum { RR_BLOCK = 136 };
 
 typedef struct rr_component rr_component;
 

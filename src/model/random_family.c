@@ -39,9 +39,15 @@ static void next_pilot_block(pilot *p, double *values) {
             values[(size_t)p->columns[i] * RR_BLOCK + k] = u - (int)u;
         }
     }
-    for (int i = even; i < p->count; i++)
-        for (size_t k = 0; k < RR_BLOCK; k++)
-            values[(size_t)p->columns[i] * RR_BLOCK + k] = rr_random_uniform(&p->stream);
+    for (int i = even; i < p->count; i++) { /* A Latin hypercube beyond the reach of Sobol's. */
+        double *column = values + (size_t)p->columns[i] * RR_BLOCK;
+        for (size_t k = 0; k < RR_BLOCK; k++) {
+            const double place = rr_random_uniform(&p->stream) * (double)(k + 1);
+            const size_t other = RR_MIN((size_t)place, k);
+            if (other < k) column[k] = column[other];
+            column[other] = ((double)k + place - (double)other) / RR_BLOCK;
+        }
+    }
 }
 
 static double sd_of(const double *values, size_t count) {
@@ -124,9 +130,12 @@ static void draw_outer(rr_drawn *f, const rr_stage *stage, double beta, pilot *p
     rr_component *g = f->layer[layer].components;
     rr_stream keys = rr_stream_open(key, 0);
     double values[PILOT_BLOCKS * RR_BLOCK], sd = 0;
-    if (stage->sum) g->kind = &rr_sum_kind;
-    for (int i = 0; i < (stage->sum ? 1 : MOST_TRIES) && sd < RR_LEAST_SD * stage->rms; i++) {
-        if (!stage->sum) draw_spread(f, layer, 0, stage, beta, &keys);
+    if (stage->sum) { /* Of independent terms with known sds: nothing to measure. */
+        g->kind = &rr_sum_kind;
+        sd = stage->rms;
+    }
+    for (int i = 0; i < MOST_TRIES && sd < RR_LEAST_SD * stage->rms; i++) {
+        draw_spread(f, layer, 0, stage, beta, &keys);
         restart_pilot(p, ~key);
         for (size_t b = 0; b < PILOT_BLOCKS; b++) {
             next_pilot_block(p, f->layer[0].values);
