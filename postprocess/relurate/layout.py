@@ -55,7 +55,7 @@ def read_group(group: h5py.Group, rows: slice = slice(None)) -> pd.DataFrame:
     # A run writes the status last, so reading it first shows no half-written row as done.
     names = sorted(group, key=lambda name: bool(name != "status"))
     datasets = {name: group[name] for name in names}
-    dimension = next(name for name, dataset in datasets.items() if dataset.is_scale)
+    dimension = next(name for name in datasets if h5py.h5ds.is_scale(datasets[name].id))
     index = pd.RangeIndex(len(datasets.pop(dimension)), name=dimension)[rows]
     return pd.DataFrame({name: decoded(dataset, rows) for name, dataset in datasets.items()},
                         index=index)

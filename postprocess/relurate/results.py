@@ -19,7 +19,6 @@ LEVELS = ("fits", "configs", "curves")
 # Names that /configs shares with /fits, as they are spelt where the two meet.
 JOINED_NAMES = {"depth": "depth_limit", "width": "width_limit", "clip": "clip_limit",
                 "risk_se": "risk_mean_se"}
-SETTING = re.compile(r",? ([\w.\[\]]+)=")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,19 +46,30 @@ class Results:
         return ", ".join(f"{counts[word]:,} {word}" for word in ("done", "failed", "pending"))
 
     @cached_property
+    def axes(self) -> pd.DataFrame:
+        """For each curve, as text, the keys of the sweep that differ between curves."""
+        return pd.DataFrame([dict(line.partition("=")[::2] for line in text.split("\n") if line)
+                             for text in self.curves.get("axes", [""])],
+                            index=self.curves.index).fillna("")
+
+    @cached_property
     def settings(self) -> pd.DataFrame:
-        """For each curve, as text: its target, and the keys of the sweep that its label states."""
+        """Each curve's label in parts: the target, and the axes along which that target varies."""
         rows = []
-        for label, target in zip(self.curves["label"], self.curves["target"]):
-            start = len(target) if label.startswith(target) else 0
-            rest, *pieces = SETTING.split(label[start:])
-            rows.append({"target": label[:start] + rest, **dict(zip(pieces[::2], pieces[1::2]))})
-        return pd.DataFrame(rows, index=self.curves.index).fillna("")
+        for curve, name in self.curves["label"].items():
+            stated = {}
+            for key, value in reversed(list(self.axes.loc[curve].items())):
+                before, found, after = name.rpartition(f" {key}={value}")
+                if found and value and after[:1] in ("", " "):
+                    name, stated[key] = before + after, value
+            rows.append({"target": name, **stated})
+        table = pd.DataFrame(rows, index=self.curves.index).fillna("")
+        return table[["target", *(key for key in self.axes if key in table and key != "target")]]
 
     def where(self, conditions: dict[str, Any] | None = None, **more: Any) -> "Results":
         """Keeps the configurations with these values, or with any of a list of values.
 
-        A key is a column of `curves`, `configs` or `settings`. No statistic is recomputed.
+        A key is a column of `curves`, `configs` or `axes`. No statistic is recomputed.
         """
         table = self.long("configs")
         keep = np.ones(len(table), bool)
@@ -79,8 +89,9 @@ class Results:
         """One row per fit, configuration or curve, with everything that labels it."""
         if level not in LEVELS:
             raise Error(f"the level is one of {', '.join(LEVELS)}, not {level!r}")
-        extra = self.settings.drop(columns=self.curves.columns, errors="ignore")
-        curves = self.curves.join(extra.rename(columns=self._apart))
+        extra = {key: numbers_if_all(values) for key, values in self.axes.items()
+                 if key not in self.curves and (level != "configs" or key not in self.configs)}
+        curves = self.curves.drop(columns="axes", errors="ignore").assign(**extra)
         if level == "curves":
             return curves.reset_index()
         configs = self.configs.drop(columns=curves.columns, errors="ignore")
@@ -89,9 +100,6 @@ class Results:
         labels = [name for name in curves if not name.startswith(("slope", "points", "input_"))]
         limits = configs[["curve", "n", "depth", "width", "sparsity"]].rename(columns=JOINED_NAMES)
         return self.fits.join(limits.join(curves[labels], on="curve"), on="config").reset_index()
-
-    def _apart(self, key: str) -> str:
-        return f"target.{key}" if key in self.configs or key in self.fits else key
 
     def to_xarray(self) -> Any:
         """An xarray.Dataset over curve, n and replicate, with the curves' columns as coordinates.
@@ -106,7 +114,8 @@ class Results:
         fits = self.fits.reset_index().join(configs.set_index("config")[axes], on="config")
         fits = fits.drop(columns="config").set_index([*axes, "replicate"])
         data = cube(fits).merge(cube(configs.set_index(axes)), join="outer")
-        data = data.assign_coords(cube(self.long("curves").set_index("curve")).data_vars)
+        curves = self.long("curves").set_index("curve")
+        data = data.assign_coords(cube(curves.drop(columns=list(data), errors="ignore")).data_vars)
         for level in reversed(LEVELS):
             for name, text in self.descriptions[level].items():
                 name = JOINED_NAMES.get(name, name) if level == "configs" else name
@@ -154,6 +163,11 @@ def matches(column: pd.Series, wanted: Any) -> Any:
     texts = column.astype(str)
     return (texts.isin([str(value) for value in wanted])
             | pd.to_numeric(texts, errors="coerce").isin(numbers.astype(float))).to_numpy()
+
+
+def numbers_if_all(texts: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(texts, errors="coerce")
+    return numbers if (numbers.notna() | (texts == "")).all() else texts
 
 
 def cube(table: pd.DataFrame) -> Any:

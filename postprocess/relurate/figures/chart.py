@@ -18,7 +18,7 @@ NEAR = 30  # A bound that is more than this factor from the data would flatten t
 
 @dataclass(frozen=True)
 class Reference:
-    """A column drawn in each series' colour."""
+    """A column drawn in its series' colour, or in grey where series share it."""
 
     column: str
     name: str
@@ -66,7 +66,9 @@ class Chart:
             log_axis(axes, "x", log_range(points[self.x]), sheet.ticks)
             log_axis(axes, "y", whole if same_y else limits, sheet.ticks + 1)
             for series in panel.series:
-                self._draw_series(axes, series, shown)
+                self._draw_series(axes, series)
+            for line in shown:
+                self._draw_reference(axes, line, panel)
         sheet.label(self.x_label, self.y_label)
         return sheet.figure
 
@@ -98,7 +100,7 @@ class Chart:
         return notes(errors("Bands", points), f"Off the scale: {'; '.join(far)}." * bool(far),
                      missing(points))
 
-    def _draw_series(self, axes: Any, series: Series, shown: list[Reference]) -> None:
+    def _draw_series(self, axes: Any, series: Series) -> None:
         rows = series.rows.sort_values(self.x)
         x, y, margin = positive(rows[self.x]), positive(rows[self.y]), margins(rows)
         colour, seen = series.look["color"], ~np.isnan(y)
@@ -110,9 +112,15 @@ class Chart:
             axes.vlines(x[seen], floor[seen], (y + margin)[seen], color=colour, linewidth=0.8)
         axes.plot(x[seen], y[seen], **series.look, zorder=3)
         mark_unfinished(axes, x, y, rows, series.look)
-        for line in shown:
-            axes.plot(x, positive(rows[line.column]), color=colour, **line.look,
-                      marker="_" if len(rows) == 1 else "")
+
+    def _draw_reference(self, axes: Any, line: Reference, panel: Panel) -> None:
+        owners: dict[tuple[Any, ...], list[str]] = {}
+        for series in panel.series:
+            rows = series.rows[[self.x, line.column]].dropna().sort_values(self.x)
+            owners.setdefault(tuple(rows.to_numpy().ravel()), []).append(series.look["color"])
+        for path, colours in owners.items():
+            axes.plot(path[::2], positive(path[1::2]), **line.look, marker="_" * (len(path) == 2),
+                      color=colours[0] if len(colours) == 1 else GREY)
 
 
 def margins(points: pd.DataFrame) -> Any:

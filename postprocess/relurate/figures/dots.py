@@ -26,10 +26,11 @@ def class_looks(curves: pd.DataFrame) -> tuple[list[dict[str, Any]], list[Entry]
     colours = (COLOURS if len(betas) <= len(COLOURS)
                else list(colormaps["viridis"](np.linspace(0, 0.9, len(betas)))))
     named = np.unique(np.linspace(0, len(betas) - 1, 12).round().astype(int))
-    legend: list[Entry] = [(f"β = {betas[i]:g}", {"color": colours[i], "linewidth": 3})
-                           for i in named]
+    legend: list[Entry] = [(describe({"beta": f"{betas[i]:g}"}),
+                            {"color": colours[i], "linewidth": 3}) for i in named]
     markers = [MARKERS[i % len(MARKERS)] for i in range(len(ts))]
-    legend += [(f"t = {value:g}", {"color": GREY, "marker": marker, "linestyle": "none"})
+    legend += [(describe({"t": f"{value:g}"}),
+                {"color": GREY, "marker": marker, "linestyle": "none"})
                for value, marker in zip(ts, markers)]
     return [{"color": colours[i], "marker": markers[j], "linestyle": "none"}
             for i, j in zip(beta, t)], legend
@@ -54,19 +55,22 @@ def exponents(results: Results) -> list[Figure]:
         outer = [key for key in settings if key not in ("t", "beta") and "layers" not in key]
     curves["look"] = looks
 
-    limits = curves[["slope", "slope_low", "slope_high"]].to_numpy()
-    values = np.append(-limits[~np.isnan(limits)], curves["rate_exponent"])
-    low, high = max(values.min(), min(0, -curves["slope"].max())) - 0.05, values.max() + 0.05
+    across = curves["rate_exponent"].min() - 0.07, curves["rate_exponent"].max() + 0.07
+    # A very long bar may leave the panel, so that it does not flatten the rest.
+    ends = -curves[["slope_low", "slope_high"]].clip(curves["slope"].min() - 0.2,
+                                                     curves["slope"].max() + 0.2)
+    heights = np.concatenate([across, -curves["slope"], ends.to_numpy().ravel()])
+    up = np.nanmin(heights) - 0.02, np.nanmax(heights) + 0.02
     note = notes("Bars: 95% intervals." if curves["slope_se"].notna().any() else "",
                  missing(points[points["curve"].isin(curves.index)]))
     figures = []
     for panels in pages(group(settings, outer), 16):
         sheet = Sheet([describe(rows[outer].iloc[0]) for rows in panels], heading,
                       [*legend, ("equality", DIAGONAL)], note,
-                      aspect=0.85 if len(panels) == 1 else 1, same_y=True)
+                      aspect=0.8, same_y=True)
         for axes, rows in zip(sheet.axes, panels):
-            axes.plot([low, high], [low, high], **DIAGONAL)
-            axes.set(xlim=(low, high), ylim=(low, high))
+            axes.plot(across, across, **DIAGONAL)
+            axes.set(xlim=across, ylim=up)
             axes.locator_params(nbins=sheet.ticks, steps=[1, 2, 5])
             for curve in curves.loc[rows.index].itertuples():
                 axes.plot([curve.rate_exponent] * 2, [-curve.slope_high, -curve.slope_low],

@@ -4,14 +4,15 @@ from typing import Any
 
 import pandas as pd
 
-from .style import COLOURS, MARKERS
+from .style import COLOURS, MARKERS, SYMBOLS, TIE
 
 MOST_SERIES = len(COLOURS)
 FEW_PANELS = 12
 # What a reader wants side by side in one panel, most of all first. Other keys rank as "".
 RANKS = ("estimator", "network.effort", "n", "beta", "", "t", "d", "q", "target")
-SYMBOLS = {"network.sparsity": "s", "network.depth": "L", "network.width": "N",
+SHORT = {"network.sparsity": "s", "network.depth": "L", "network.width": "N",
            "network.clip": "F", "network.effort": "effort"}
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 LINES = ("-", (0, (4, 1, 1, 1)), (0, (1, 1)), (0, (6, 1)))
 
 
@@ -35,12 +36,17 @@ class Arrangement:
     shared: bool  # A label has one look in all panels, so one legend serves them.
 
 
+def symbol(key: str) -> str:
+    *path, last = SHORT.get(key, key).split(".")
+    if path[:1] == ["layers"]:
+        return SYMBOLS.get(last, last) + path[1].translate(SUBSCRIPTS)
+    return TIE.join([*path, SYMBOLS.get(last, last)])
+
+
 def describe(settings: Any) -> str:
-    """Names settings as a paper would. The \\0 are blanks at which no line breaks."""
-    return ", ".join(
-        value if key in ("target", "estimator")
-        else f"{SYMBOLS.get(key, key).replace('beta', 'β')}\0=\0{value}"
-        for key, value in settings.items() if value != "")
+    """Names settings as a paper would. The text is for `literal`."""
+    return ", ".join(value if key in ("target", "estimator") else f"{symbol(key)}{TIE}={TIE}{value}"
+                     for key, value in settings.items() if value != "")
 
 
 def group(table: pd.DataFrame, keys: list[str]) -> list[pd.DataFrame]:

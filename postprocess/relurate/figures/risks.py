@@ -10,9 +10,9 @@ from ..results import Results
 from .chart import Chart, Reference
 from .style import positive, signed, styled
 
-THEORY = Reference("theory", "theory's slope (a rate, not a bound)", (4, 2))
+THEORY = Reference("theory", "theory's slope", (4, 2))
 UPPER = Reference("upper_bound", "upper bound, exact minimiser", (6, 1.5, 1, 1.5))
-LOWER = Reference("lower_bound", "minimax lower bound", (1, 1.5))
+LOWER = Reference("lower_bound", "lower bound (minimax)", (1, 1.5))
 
 
 def measured(results: Results, kind: str = "sweep") -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -39,9 +39,11 @@ def slopes(rows: pd.DataFrame) -> str:
 
 def against_n(results: Results, only_near: bool) -> list[Figure]:
     points, settings = measured(results)
-    # A rate has no constant, so its line is laid through the middle of the measured curve.
+    # A rate has no constant, so its line is laid through the measured curve's larger half.
     rate = points["n"] ** -points["rate_exponent"]
-    offset = np.log(positive(points["risk_mean"]) / rate).groupby(points["curve"]).transform("mean")
+    gap = np.log(positive(points["risk_mean"]) / rate)
+    late = points["n"].where(gap.notna()).groupby(points["curve"]).rank(pct=True) > 0.5
+    offset = gap.where(late).groupby(points["curve"]).transform("mean")
     several = (points["done"] > 0).groupby(points["curve"]).transform("sum") > 1
     # Among rivals, the line goes with the estimator that they are compared to.
     leads = ~points["baseline"].isin(points["curve"]) | (points["baseline"] == points["curve"])

@@ -2,6 +2,7 @@
 which would take seconds over twenty panels."""
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -11,7 +12,7 @@ Entry = tuple[str, dict[str, Any]]  # Of a legend: a label, and the properties o
 
 FULL_WIDTH, SINGLE_WIDTH = 7.0, 4.8
 MOST_PANELS = 20
-LEFT, RIGHT, TICKS, BELOW, LINE, GAP, HANDLE = 0.68, 0.16, 0.46, 0.46, 0.165, 0.08, 0.5
+LEFT, RIGHT, TICKS, BELOW, LINE, GAP, HANDLE = 0.68, 0.16, 0.46, 0.46, 0.16, 0.08, 0.5
 
 
 class Sheet:
@@ -68,9 +69,12 @@ class Sheet:
         return left / self.width, 1 - top / self.height
 
     def _legend_columns(self, entries: list[Entry]) -> int:
-        longest = max((len(label) for label, _ in entries), default=0)
-        fit = max(1, int((self.width - LEFT - RIGHT) / (longest / CHARACTERS_PER_INCH + HANDLE)))
-        return -(-len(entries) // -(-len(entries) // fit)) if entries else 1
+        widths = [len(label) / CHARACTERS_PER_INCH + HANDLE for label, _ in entries]
+        for rows in range(1, len(entries)):
+            columns = np.array_split(widths, -(-len(entries) // rows))
+            if sum(map(max, columns)) <= self.width - LEFT:
+                return len(columns)
+        return 1
 
     def _add_legend(self, entries: list[Entry], left: float, top: float, width: float,
                     columns: int) -> None:

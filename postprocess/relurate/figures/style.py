@@ -28,6 +28,12 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#3
 MARKERS = "osD^vPX*"
 GREY = "0.35"
 CHARACTERS_PER_INCH = 17
+# Until users' text has been escaped, control characters stand for mathematics and for the blanks
+# at which no line breaks.
+SYMBOLS = {name: chr(14 + i) for i, name in enumerate([*"nqdtsLNFK", "beta"])}
+TIE = "\0"
+TYPESET = {TIE: " ", **{mark: f"${name}$" for name, mark in SYMBOLS.items()},
+           SYMBOLS["beta"]: r"$\beta$", "$": r"\$"}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,14 +45,15 @@ def styled(function: Function) -> Function:
 
 def literal(text: str, inches: float = 7.0, lines: int = 1) -> str:
     """Wraps text to a width, and keeps matplotlib from reading mathematics into it."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    printable = "".join(letter if letter.isprintable() or letter in TYPESET else " "
+                        for letter in text)
     width = int(inches * CHARACTERS_PER_INCH)
     wrapped = textwrap.wrap(printable, width) if lines > 1 else [printable]
     if len(wrapped) > lines or len(printable) > width * lines:
         # Labels tend to differ at their ends, so the middle goes.
         last = " ".join(wrapped[lines - 1:])
         wrapped[lines - 1:] = [last[:width // 2] + "…" + last[1 - width // 2:]]
-    return "\n".join(wrapped).replace("$", r"\$").replace("\0", " ")
+    return "\n".join(wrapped).translate(str.maketrans(TYPESET))
 
 
 def signed(value: float, digits: int = 2) -> str:
