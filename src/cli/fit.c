@@ -145,7 +145,7 @@ static rr_status run(const rr_call *call, rr_error *err) {
         {"target", 0, "COLUMN", "the column to predict: its name, or its number from 1",
          .text = &asked.target},
         {"output", 'o', "OUT.h5", "the model file to write", .text = &asked.output},
-        {"overwrite", 0, NULL, "replace an existing model", .flag = &asked.overwrite},
+        {"force", 0, NULL, "replace an existing model", .flag = &asked.overwrite},
         {"drop", 0, "A,B", "columns to leave out", .list = &asked.drop},
         {"categorical", 0, "A,B", "columns to read as levels, whatever they hold",
          .list = &asked.categorical},

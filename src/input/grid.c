@@ -128,12 +128,8 @@ static const rr_node *locate(const rr_curve *curve, const rr_fault *fault) {
     return fault->item >= 0 && entry != map ? item_of(entry, fault->item) : entry;
 }
 
-rr_status rr_grid_check(rr_document *doc, rr_curve *curve, double largest_n, bool *impossible) {
-    rr_fault fault = {NULL, -1, -1, false};
-    if (rr_problem_check(&curve->problem, largest_n, &curve->facts, &fault, doc->err) == RR_OK)
-        return RR_OK;
-    *impossible = fault.impossible;
-    return RR_REFUSE(doc, locate(curve, &fault), "%s", doc->err->text);
+rr_status rr_grid_refuse(rr_document *doc, const rr_curve *curve, const rr_fault *fault) {
+    return RR_REFUSE(doc, locate(curve, fault), "%s", doc->err->text);
 }
 
 static uint64_t curve_key(const rr_curve *curve) {
@@ -185,7 +181,12 @@ static void add_curve(expansion *grid) {
 /* Adds one problem's curves: one per estimator and network. */
 static rr_status add_problem(expansion *grid, rr_node *root, bool *impossible) {
     take_point(&grid->at, root);
-    RR_CHECK(rr_grid_check(grid->doc, &grid->at.curve, 0, impossible));
+    rr_curve *curve = &grid->at.curve;
+    rr_fault fault;
+    if (rr_problem_check(&curve->problem, 0, &curve->facts, &fault, grid->doc->err) != RR_OK) {
+        *impossible = fault.impossible;
+        return rr_grid_refuse(grid->doc, curve, &fault);
+    }
     do {
         take_point(&grid->at, root);
         add_curve(grid);

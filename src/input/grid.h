@@ -22,8 +22,8 @@ double rr_grid_points(const rr_node *node);
 rr_method rr_grid_method(const rr_node *root);
 /* Sets the sweep's curves, with their labels, and counts those it skips. */
 rr_status rr_grid_expand(rr_document *doc, rr_node *root, rr_sweep *sweep);
-/* Checks a curve's problem for sizes up to largest_n, and names the line of any fault. */
-rr_status rr_grid_check(rr_document *doc, rr_curve *curve, double largest_n, bool *impossible);
+/* Puts the line of a fault in front of its message. */
+rr_status rr_grid_refuse(rr_document *doc, const rr_curve *curve, const rr_fault *fault);
 
 /* Sets the labels and axes of a sweep from each curve's choices. */
 void rr_label_curves(rr_sweep *sweep, const rr_choices *choices);

@@ -136,9 +136,9 @@ rr_status rr_sweep_check_sampling(const rr_sweep *sweep, rr_error *err) {
                          MOST_FITS);
     for (size_t i = 0; i < sweep->curve_count; i++) {
         if (i && sweep->curves[i].facts.key == sweep->curves[i - 1].facts.key) continue;
-        rr_curve curve = sweep->curves[i];
-        bool impossible;
-        RR_CHECK(rr_grid_check(&doc, &curve, largest, &impossible));
+        rr_fault fault;
+        if (rr_problem_check_sampling(&sweep->curves[i].problem, largest, &fault, err) != RR_OK)
+            return rr_grid_refuse(&doc, &sweep->curves[i], &fault);
     }
     return RR_OK;
 }

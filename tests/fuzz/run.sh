@@ -1,0 +1,29 @@
+#!/bin/bash
+# Fuzzes the sweep and table readers under ASan and UBSan. Needs clang.
+# Usage: tests/fuzz/run.sh [SECONDS] [sweep_file|table]...
+# The corpus and any failing input stay in build-fuzz/.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+seconds=${1:-60}
+targets=("${@:2}")
+[ ${#targets[@]} -gt 0 ] || targets=(sweep_file table)
+out=$root/build-fuzz
+
+cmake -S "$root" -B "$out" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_C_FLAGS="-O1 -fsanitize=fuzzer-no-link" -DRELURATE_SANITIZE=ON -DRELURATE_TESTS=ON >/dev/null
+cmake --build "$out" --parallel --target "${targets[@]/#/fuzz_}" >/dev/null
+
+mkdir -p "$out/corpus/sweep_file" "$out/corpus/table"
+for file in "$root"/inputs/*.yaml; do
+    sed -e 's/ *#.*//' -e '/^$/d' "$file" >"$out/corpus/sweep_file/$(basename "$file")"
+done
+printf 'n: 2^8\ntargets: [&a {family: rough}, {<<: *a, d: [2, 3]}]\0targets.1.noise.sd=[1, 2]' \
+    >"$out/corpus/sweep_file/overrides"
+printf 'Title\n\nid,k,x,y\n1,"a, b",1.5,2\n2,c,NA,3e2\n3,c,-1,4\n4,c,7,5\n' >"$out/corpus/table/commas"
+printf 'x;y\r\nm;kg\r\n1.234,5;2\r\n2,5;3\r\n' >"$out/corpus/table/semicolons"
+printf '# made by R\n"x" "y"\n"1"  1.5 2\n"2"\t2.5 3\n' >"$out/corpus/table/spaces"
+
+for target in "${targets[@]}"; do
+    "$out/tests/fuzz_$target" -max_total_time="$seconds" -max_len=1024 -timeout=60 \
+        -artifact_prefix="$out/" -print_final_stats=1 -verbosity=0 "$out/corpus/$target"
+done

@@ -1,0 +1,167 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "check.h"
+#include "input/frame.h"
+
+static char notes[1024];
+
+static rr_status load(const char *text, const char *target, rr_frame *frame, rr_error *err) {
+    const rr_table_options options = {.header_line = -1};
+    FILE *file = fmemopen((char *)text, strlen(text), "r");
+    rr_table table;
+    rr_role roles[16] = {0};
+    int column;
+    rr_status status;
+    *frame = (rr_frame){0};
+    RR_TRY(rr_table_open_text(&table, file, "t.csv", &options, *target > '9' ? target : NULL, err));
+    RR_TRY(rr_table_pick(&table, target, &column, err));
+    roles[column] = RR_ROLE_RESPONSE;
+    RR_TRY(rr_frame_read(&table, roles, frame, err));
+done:
+    snprintf(notes, sizeof notes, "%s", table.notes.chars ? table.notes.chars : "");
+    rr_table_close(&table);
+    fclose(file);
+    return status;
+}
+
+static rr_frame loaded(const char *text, const char *target) {
+    rr_frame frame;
+    rr_error err;
+    if (load(text, target, &frame, &err) != RR_OK) fail_msg("%s\n%.500s", err.text, text);
+    return frame;
+}
+
+#define ROWS "1.5,1040,7\n-2,3,8.25\n0.5,6,9\n"
+
+static void every_dialect_gives_the_same_numbers(void **state) {
+    (void)state;
+    const double x[] = {1.5, 1040, -2, 3, 0.5, 6}, y[] = {7, 8.25, 9};
+    const struct {
+        const char *text, *number;
+        bool named;
+    } cases[] = {
+        {"a,b,y\n" ROWS, "3", true},
+        {"\xEF\xBB\xBF\"a\",\"b\",\"Y\"\r\n\"1.5\",\"1,040\",\"7\"\r\n\r\n-2,3,8.25\r\n0.5,6,9",
+         "3", true},
+        {"a,b,y\r1.5,1040,7\r-2,3,8.25\r0.5,6,9\r", "3", true},
+        {"a;b;y\n1,5;1.040;7\n-2;3;8,25\n0,5;6;9\n;;\n", "3", true},
+        {"a,b,y\n\"1,5\",1040,7\n-2,3,\"8,25\"\n\"0,5\",6,9\n", "3", true},
+        {"a\tb\ty\n1,5\t1040\t7\n-2\t3\t8,25\n0,5\t6\t9\n", "3", true},
+        {"a | b | y\n1.5 | 1040 | 7\n-2 | 3 | 8.25\n0.5 | 6 | 9\n", "3", true},
+        {"a, b, y,\n1.5, 1040, 7,\n-2, 3, 8.25,\n0.5, 6, 9,\n", "3", true},
+        {"a,b,y\n1.5,1040,7,\n-2,3,8.25,\n0.5,6,9,\n", "3", true},
+        {"   a     b  y\n 1.5  1040\t7\n  -2     3  8.25 \n   \n 0.5     6  9\n", "3", true},
+        {"a b y\n1,5 1040 7\n-2 3 8,25\n0,5 6 9\n", "3", true},
+        {"Three word title\n\na b y\n1.5 1040 7\n-2 3 8.25\n0.5 6 9\n", "3", true},
+        {"Trial 4, by \"us\"\n\na,b,y\n" ROWS, "3", true},
+        {"\"A\" title; of 2024\na,b,y\n" ROWS, "3", true},
+        {"Report,,\n,,\na,b,y\n" ROWS, "3", true},
+        {"sep=,\na,b,y\nm,kg,-\n" ROWS, "3", true},
+        {"# Made today\n# a b y\n1.5 1040 7\n# a remark\n-2 3 8.25\n0.5 6 9\n", "3", true},
+        {"```csv\na,b,y\n" ROWS "```\n", "3", true},
+        {"\"a\" \"b\" \"y\"\n\"1\" 1.5 1040 7\n\"2\" -2 3 8.25\n\"3\" 0.5 6 9\n", "4", true},
+        {"\"\",\"a\",\"b\",\"y\"\n\"u, v\",1.5,1040,7\n\"w\nx\",-2,3,8.25\n\"z\"\"\",0.5,6,9\n",
+         "4", true},
+        {"y,b_id,a,b\n7,11,1.5,1040\n8.25,12,-2,3\n9,13,0.5,6\n", "1", true},
+        {"a,b,y\n1.5,1040,7\nNA,1,2\n-2,3,8.25\n1,?,2\n0.5,6,9\n1,2,\n", "3", true},
+        {"a,850,y\n" ROWS, "3", true},
+        {ROWS, "3", false},
+        {"A title\n" ROWS, "3", false},
+        {"0,1,2\n" ROWS, "3", false},
+        {"1,5;1040;7\n-2;3;8,25\n0,5;6;9\n", "3", false},
+        {" 1.5e0 1.04E+03 7\n-2 3 8.25\n.5 6. 9\n", "3", false}};
+    for (size_t i = 0; i < 2 * RR_COUNT(cases); i++) {
+        if (i % 2 && !cases[i / 2].named) continue;
+        rr_frame frame = loaded(cases[i / 2].text, i % 2 ? "y" : cases[i / 2].number);
+        if (frame.rows != 3 || frame.variable_count != 2)
+            fail_msg("%zu rows of %d from\n%s", frame.rows, frame.variable_count,
+                     cases[i / 2].text);
+        assert_memory_equal(frame.x, x, sizeof x);
+        assert_memory_equal(frame.y, y, sizeof y);
+        assert_string_equal(frame.variables[0].name, cases[i / 2].named ? "a" : "x1");
+        rr_frame_free(&frame);
+    }
+}
+
+static void text_is_encoded_or_left_out(void **state) {
+    (void)state;
+    rr_frame frame =
+        loaded("name;kind;same;remark;y\n"
+               "Ann Lee;red, dark;1;;1,5\nBo;blue;1;odd;2\nCy;red, dark;1;;3\nDi;blue;1;;4\n"
+               "Ed;green;1;;NA\nFay;;1;;6\nGus;blue;1;;7\n",
+               "y");
+    const double levels[] = {1, 0, 1, 0, 0};
+    assert_int_equal(frame.variable_count, 1);
+    assert_int_equal(frame.missing_rows, 2);
+    assert_int_equal(frame.variables[0].level_count, 2);
+    assert_string_equal(frame.variables[0].levels[1], "red, dark");
+    assert_memory_equal(frame.x, levels, sizeof levels);
+    assert_non_null(strstr(notes, "column 1 (name) is left out"));
+    assert_non_null(strstr(notes, "column 3 (same) is left out: it is constant"));
+    assert_non_null(strstr(notes, "column 4 (remark) is left out: most of its cells are missing"));
+    rr_frame_free(&frame);
+}
+
+static void doubts_name_line_and_column(void **state) {
+    (void)state;
+    const char *cases[][3] = {
+        {"a,b,y\n" ROWS "1,about 2,3\n", "y", "t.csv:5: column 2 (b): 'about 2' is not"},
+        {"a,b,y\nabout 1,2,3\n" ROWS, "y", "t.csv:2: column 1 (a)"},
+        {"a,b,y\n" ROWS "1,2,inf\n", "y", "t.csv:5: column 3 (y): 'inf'"},
+        {"a,y\n5%,1\n6%,2\n", "y", "t.csv:2: column 1 (a): '5%'"},
+        {"a,b,y\n" ROWS "1,2\n", "y", "t.csv:5: this row has 2 cells"},
+        {"a,b,y\n" ROWS "1,2,3,4\n", "y", "t.csv:5: this row has 4 cells"},
+        {"a,b,y\n" ROWS "1,\"2,3\n", "y", "t.csv:5: column 2 opens a quote"},
+        {"a;y\n1,234;1\n2,500;2\n", "y", "t.csv:2: column 1 (a): the comma in '1,234'"},
+        {"a;y\n1,5;1\n2,5;2\n3.5;3\n", "y", "t.csv:4: column 1 (a): '3.5'"},
+        {"a,y\n1,5,2,5\n3,5,4,5\n", "y", "t.csv"},
+        {"a,b,c,y\n" ROWS, "3", "t.csv:1: this line has 4 cells"},
+        {"a,y\n" ROWS, "y", "t.csv:1: this line has 2 cells"},
+        {"a,a,y\n" ROWS, "y", "both named 'a'"},
+        {"a,b,yield\n" ROWS, "yeild", "the nearest is 'yield'"},
+        {ROWS, "y", "has no header"},
+        {ROWS, "4", "its numbers are 1 to 3"},
+        {"a,b,y\n", "y", "no rows of data"},
+        {"\n \n", "y", "is empty"}};
+    for (size_t i = 0; i < RR_COUNT(cases); i++) {
+        rr_frame frame;
+        rr_error err = {""};
+        if (load(cases[i][0], cases[i][1], &frame, &err) != RR_BAD_INPUT ||
+            !strstr(err.text, cases[i][2]))
+            fail_msg("expected \"%s\", got \"%s\"", cases[i][2], err.text);
+        rr_frame_free(&frame);
+    }
+}
+
+/* Shifting the text by one byte at a time moves the end of a block through every part of a row. */
+static void rows_may_straddle_blocks(void **state) {
+    (void)state;
+    enum { COUNT = 16000 };
+    for (int shift = 0; shift < 24; shift++) {
+        rr_text text = {0};
+        rr_text_add(&text, "%*sk,x,y\r\n", shift, "");
+        for (int i = 0; i < COUNT; i++) rr_text_add(&text, "\"a\r\n%d\",%d,%d.5\r\n", i % 2, i, i);
+        rr_frame frame = loaded(text.chars, "y");
+        assert_int_equal(frame.rows, COUNT);
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_true(frame.x[2 * i] == i % 2 && frame.x[2 * i + 1] == i);
+            assert_near(frame.y[i], i + 0.5, 0);
+        }
+        rr_frame_free(&frame);
+        rr_error err;
+        rr_text_add(&text, "a,b,c\r\n");
+        assert_int_equal(load(text.chars, "y", &frame, &err), RR_BAD_INPUT);
+        assert_non_null(strstr(err.text, "t.csv:32002: column 2"));
+        rr_frame_free(&frame);
+        free(text.chars);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_dialect_gives_the_same_numbers),
+                                       cmocka_unit_test(text_is_encoded_or_left_out),
+                                       cmocka_unit_test(doubts_name_line_and_column),
+                                       cmocka_unit_test(rows_may_straddle_blocks)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
