@@ -9,11 +9,18 @@ targets=("${@:2}")
 [ ${#targets[@]} -gt 0 ] || targets=(sweep_file table)
 out=$root/build-fuzz
 
-cmake -S "$root" -B "$out" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
-    -DCMAKE_C_FLAGS="-O1 -fsanitize=fuzzer-no-link" -DRELURATE_SANITIZE=ON -DRELURATE_TESTS=ON >/dev/null
-cmake --build "$out" --parallel --target "${targets[@]/#/fuzz_}" >/dev/null
-
 mkdir -p "$out/corpus/sweep_file" "$out/corpus/table"
+cd "$out"
+
+# The readers need neither MPI nor HDF5: the linker drops the code that does.
+flags=(-std=c11 -D_GNU_SOURCE -g -O1 -ffunction-sections "-I$root/src"
+    "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
+for source in "$root"/src/{base,input,model}/*.c "$root"/src/estimate/method.c; do
+    object=$(basename "$(dirname "$source")")_$(basename "$source" .c).o
+    "${CC:-clang}" "${flags[@]}" -c "$source" -o "$object"
+done
+read -ra libraries <<<"$(pkg-config --libs yaml-0.1 muparser libxxhash gsl) -lcsv"
+
 for file in "$root"/inputs/*.yaml; do
     sed -e 's/ *#.*//' -e '/^$/d' "$file" >"$out/corpus/sweep_file/$(basename "$file")"
 done
@@ -24,6 +31,7 @@ printf 'x;y\r\nm;kg\r\n1.234,5;2\r\n2,5;3\r\n' >"$out/corpus/table/semicolons"
 printf '# made by R\n"x" "y"\n"1"  1.5 2\n"2"\t2.5 3\n' >"$out/corpus/table/spaces"
 
 for target in "${targets[@]}"; do
-    "$out/tests/fuzz_$target" -max_total_time="$seconds" -max_len=1024 -timeout=60 \
+    "${CC:-clang}" "${flags[@]}" "$root/tests/fuzz/$target.c" ./*.o -Wl,--gc-sections "${libraries[@]}" -o "$target"
+    "./$target" -max_total_time="$seconds" -max_len=1024 -timeout=60 \
         -artifact_prefix="$out/" -print_final_stats=1 -verbosity=0 "$out/corpus/$target"
 done
