@@ -29,7 +29,7 @@ double rr_oracle_printed(const rr_oracle *oracle, double excess, double epsilon)
 /* Minimises (u + ratio) / (1 - exp(-u (1 - noise u))), which is (O2) in u = 4 F^2 lambda. It is
  * linear over concave, so its one stationary point is the minimum. */
 static double best_tilt(double ratio, double noise) {
-    ratio = fmax(ratio, 1e-200);
+    ratio = fmin(fmax(ratio, 1e-200), 1e100);
     /* The stationary point to second order in u, then Newton's method. */
     double u = 1 / (noise + sqrt(noise * noise + (0.5 + noise) / ratio));
     if (ratio < 1e-12) return u;

@@ -168,11 +168,13 @@ def test_a_trained_network_is_bounded_by_its_excess_training_error(bounds):
     "--n 1e18 --d 2000 --beta 0.01 --depth 1e4 --width 1e18 --sparsity 1e18",
     "--n 1e18 --d 9,9,9 --beta 300,0.001,300 --K 1e20 --sigma 1e-9",
     "--n 1 --d 1 --beta 1 --sigma 0 --depth 1 --width 1 --sparsity 1 --delta 5",
+    "--n 10 --d 1 --beta 1 --sigma 0 --delta 1e-307 --approximation 0",
 ])
 def test_nothing_overflows(bounds, options):
     row = bounds(options)
     assert not any(map(math.isinf, row.values()))
     assert 0 <= row["lower_bound"] <= row["upper_bound"]
+    assert row["lower_bound"] <= row["class_bound"]
 
 
 @pytest.mark.parametrize("options, cause", [
