@@ -39,6 +39,20 @@ static void put_back(surgeon *g) {
         if (g->group[k] < rr_graph_edges(graph)) g->fan_out[graph->source[g->group[k]]]++;
 }
 
+/* What deleting the gathered group saves, in weights. An input with few edges was one of many that
+ * could have been picked, so its edges must earn more. */
+static double saving(const surgeon *g) {
+    const rr_graph *graph = &g->s->trunk.graph;
+    double weights = 0;
+    for (int k = 0; k < g->members; k++) {
+        const int p = g->group[k];
+        weights += k == 0 || !g->s->boxed || g->s->trunk.value[p] != 0;
+        if (p < rr_graph_edges(graph) && graph->source[p] < rr_graph_inputs(graph))
+            weights += T(PIS, 2) * log(g->s->t->inputs) / 5 / (1 + g->fan_out[graph->source[p]]);
+    }
+    return weights;
+}
+
 /* The slot of the weight that costs least per parameter saved, or -1. */
 static int cheapest(surgeon *g, double most_cost) {
     const rr_trunk *trunk = &g->s->trunk;
@@ -51,9 +65,10 @@ static int cheapest(surgeon *g, double most_cost) {
         if (edge && g->fan_in[target] == 1 && target != rr_trunk_output(trunk)) continue;
         g->members = 0;
         gather(g, p);
+        const double saved = saving(g);
         put_back(g);
         const double cost = (double)trunk->value[p] * trunk->value[p] /
-                            (g->inverse[(size_t)i * g->c.order + i] * g->members);
+                            (g->inverse[(size_t)i * g->c.order + i] * saved);
         if (cost >= 0 && cost < most_cost) {
             most_cost = cost;
             best = i;
@@ -71,7 +86,8 @@ static int eliminate(surgeon *g) {
     for (int k = g->members - 1; k >= 0; k--) {
         const int slot = g->slot[g->group[k]];
         if (slot < 0) continue;
-        double *column = memcpy(g->columns + count * order, g->inverse + slot * order, order * sizeof(double));
+        double *column =
+            memcpy(g->columns + count * order, g->inverse + slot * order, order * sizeof(double));
         for (const double *earlier = g->columns; earlier < column; earlier += order)
             cblas_daxpy(g->c.order, -earlier[slot], earlier, 1, column, 1);
         cblas_dscal(g->c.order, column[slot] > 0 ? 1 / sqrt(column[slot]) : 0, column, 1);
@@ -85,7 +101,8 @@ static int operate(surgeon *g, int slot, double most_cost, rr_pass *pass, float 
     rr_search *s = g->s;
     const int parameter = g->c.which[slot], order = g->c.order;
     const size_t bytes = (size_t)rr_trunk_size(&s->trunk) * sizeof(float);
-    const double before = rr_objective(s, s->trunk.value, s->at.rss), limit = s->boxed ? 1 : INFINITY;
+    const double before = rr_objective(s, s->trunk.value, s->at.rss),
+                 limit = s->boxed ? 1 : INFINITY;
     g->members = 0;
     gather(g, parameter);
     const int count = eliminate(g);
@@ -94,14 +111,15 @@ static int operate(surgeon *g, int slot, double most_cost, rr_pass *pass, float 
     memcpy(trial, s->trunk.value, bytes);
     for (int i = 0; i < order; i++)
         if (!g->gone[g->c.which[i]])
-            trial[g->c.which[i]] = (float)fmin(limit, fmax(-limit, trial[g->c.which[i]] - length * column[i]));
+            trial[g->c.which[i]] =
+                (float)fmin(limit, fmax(-limit, trial[g->c.which[i]] - length * column[i]));
     int saved = 0;
     for (int k = 0; k < g->members; k++) {
         saved += !s->boxed || s->trunk.value[g->group[k]] != 0;
         trial[g->group[k]] = 0;
     }
     const double rss = rr_trial_rss(s, pass, trial);
-    if (!(rr_objective(s, trial, rss) - before < most_cost * RR_MAX(saved, 1))) {
+    if (!(rr_objective(s, trial, rss) - before < most_cost * saving(g))) {
         put_back(g);
         g->refused[parameter] = true;
         return 0;
@@ -136,7 +154,8 @@ static void run_surgery(surgeon *g, double price, int least_size) {
     rr_pass *pass = rr_pass_create(graph, s->t->share.rows);
     float *trial = RR_NEW(float, size);
     const double most_cost = price * rr_search_variance(s);
-    for (int left = rr_search_size(s), slot; left > least_size && (slot = cheapest(g, most_cost)) >= 0;)
+    for (int left = rr_search_size(s), slot;
+         left > least_size && (slot = cheapest(g, most_cost)) >= 0;)
         left -= operate(g, slot, most_cost, pass, trial);
     rr_pass_destroy(pass);
     free(trial);
@@ -156,8 +175,9 @@ void rr_search_prune(rr_search *s, double price, int least_size) {
                  .fan_in = RR_NEW(int, nodes),
                  .fan_out = RR_NEW(int, nodes),
                  .group = RR_NEW(int, size)};
-    g.inverse = RR_NEW(double, (size_t)g.c.order * (size_t)g.c.order);
-    if (rr_curvature_factor(s, &g.c, g.c.order, T(PMU, 1e-3)) || rr_curvature_factor(s, &g.c, g.c.order, 1)) {
+    g.inverse = RR_NEW(double, (size_t)g.c.order *(size_t)g.c.order);
+    if (rr_curvature_factor(s, &g.c, g.c.order, T(PMU, 1e-3)) ||
+        rr_curvature_factor(s, &g.c, g.c.order, 1)) {
         rr_cholesky_invert(s->t->solver, g.inverse);
         run_surgery(&g, price, least_size);
         remove_gone(&g);

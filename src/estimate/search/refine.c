@@ -34,10 +34,23 @@ static void run_rounds(rr_search *s, const plan *p, round_function *round) {
     while (st.at.round < p->rounds && st.at.idle < p->patience && !s->t->journal.stopped) {
         rr_stream stream = rr_training_stream(s->t, "round", (uint64_t)st.at.round++);
         st.at.idle = round(s, p, &stream) ? 0 : st.at.idle + 1;
-        if (T(TRACE, 0)) fprintf(stderr, "r%d P%d L%d C%.1f rss %.2f left %.2g mu %.1g\n", st.at.round, rr_search_size(s), s->trunk.graph.layers, rr_search_criterion(s, RR_PRICE), s->at.rss, s->at.flops_left, s->at.damping);
+        if (T(TRACE, 0))
+            fprintf(stderr, "r%d P%d L%d C%.1f rss %.2f left %.2g mu %.1g\n", st.at.round,
+                    rr_search_size(s), s->trunk.graph.layers, rr_search_criterion(s, RR_PRICE),
+                    s->at.rss, s->at.flops_left, s->at.damping);
         rr_stage_pause(&stage);
     }
     rr_stage_end(&stage);
+}
+
+static bool polish(rr_search *s, const plan *p, rr_stream *stream) {
+    (void)stream;
+    rr_search_polish(s, p->size);
+    return true;
+}
+
+void rr_polish(rr_search *s, int steps) {
+    run_rounds(s, &(plan){.rounds = 1, .patience = 1, .size = steps}, polish);
 }
 
 static bool tidy(rr_search *s, const plan *p, rr_stream *stream) {
@@ -107,7 +120,8 @@ static bool swap(rr_search *s, const plan *p, rr_stream *stream) {
     if (s->at.flops_left <= 0) return false;
     rr_search before = snapshot(s);
     const int room = p->size - rr_search_size(s);
-    if (rr_search_grow(s, 0.5, RR_MIN(room + p->size / 8 + 4, 96 + rr_search_size(s)), p->inputs, stream)) {
+    if (rr_search_grow(s, 0.5, RR_MIN(room + p->size / 8 + 4, 96 + rr_search_size(s)), p->inputs,
+                       stream)) {
         rr_search_polish(s, 3);
         shrink(s, p, stream);
     }

@@ -7,6 +7,8 @@
 /* What a weight must lower the rss by, in noise variances. */
 #define RR_PRICE T(PRICE, 5)
 
+/* At most `steps` Levenberg-Marquardt steps. */
+void rr_polish(rr_search *s, int steps);
 /* Polishes, prunes and polishes again. */
 void rr_tidy(rr_search *s);
 /* Grows and tidies while the criterion falls, for at most `rounds` rounds. */

@@ -22,6 +22,10 @@ rr_search rr_search_begin(rr_training *t, rr_trunk trunk, double flops) {
     return s;
 }
 
+void rr_search_drop_ridge(rr_search *s) {
+    s->at.ridge = 1e-4 * rr_search_variance(s);
+}
+
 void rr_search_adopt(rr_search *s, rr_trunk trunk) {
     rr_trunk_replace(&s->trunk, trunk);
     s->at.rss = rr_training_rss(s->t, &trunk);
@@ -43,6 +47,7 @@ double rr_search_criterion(const rr_search *s, double price) {
     const double n = (double)s->t->rows, size = rr_search_size(s);
     /* The second factor keeps a fit that interpolates from looking good. */
     return n * log(rr_objective(s, s->trunk.value, s->at.rss) / n + 1e-12) +
+           (price > 0 ? T(CIN, 2) * log(s->t->inputs) * rr_graph_inputs(&s->trunk.graph) : 0) +
            price * size * n / fmax(n - size, 0.01 * n);
 }
 
@@ -51,7 +56,8 @@ static double take_step(rr_search *s) {
     unsigned char *marks = rr_choose_block(s);
     rr_curvature c = rr_curvature_form(s, &s->trunk, marks);
     const size_t size = (size_t)rr_trunk_size(&s->trunk);
-    const double before = rr_objective(s, s->trunk.value, s->at.rss), limit = s->boxed ? 1 : INFINITY;
+    const double before = rr_objective(s, s->trunk.value, s->at.rss),
+                 limit = s->boxed ? 1 : INFINITY;
     rr_pass *pass = rr_pass_create(&s->trunk.graph, s->t->share.rows);
     float *trial = rr_copy(s->trunk.value, size, sizeof(float));
     double *step = RR_NEW(double, (size_t)c.order), gain = 0;
@@ -60,7 +66,8 @@ static double take_step(rr_search *s) {
         memcpy(step, c.descent, (size_t)c.order * sizeof *step);
         rr_cholesky_solve(s->t->solver, 1, step);
         for (int i = 0; i < c.order; i++)
-            trial[c.which[i]] = (float)fmin(limit, fmax(-limit, s->trunk.value[c.which[i]] + step[i]));
+            trial[c.which[i]] =
+                (float)fmin(limit, fmax(-limit, s->trunk.value[c.which[i]] + step[i]));
         const double rss = rr_trial_rss(s, pass, trial), after = rr_objective(s, trial, rss);
         if (!(after < before)) continue;
         gain = before - after;

@@ -22,6 +22,8 @@ typedef struct {
 
 /* Takes over the trunk. The search may cost about `flops`. */
 rr_search rr_search_begin(rr_training *t, rr_trunk trunk, double flops);
+/* Local. Keeps only what the factorisations need of the ridge, for plain least squares. */
+void rr_search_drop_ridge(rr_search *s);
 /* Takes over a trunk in place of the present one. */
 void rr_search_adopt(rr_search *s, rr_trunk trunk);
 /* Local. The noise variance, as far as the residuals tell. */

@@ -16,8 +16,10 @@ rr_descent rr_descent_for(double rows) {
     return (rr_descent){
         .steps = (size_t)(T(STEPS, 200) * sqrt(fmax(rows, 100)) / stretch),
         .batch = (size_t)fmin(rows, BATCH_UNIT * units),
-        .rate = T(LR, 0.01) * fmin(1, pow(1000 / rows, T(LRP, 0.25))) * sqrt(stretch),
-        .penalty = T(K, 1) * fmin(0.8, fmax(0.55, 0.8 * pow(1000 / rows, 0.08))),
+        .rate = T(LR, 0.01) * fmin(1.5, pow(1000 / rows, T(LRP, 0.25))) * sqrt(stretch),
+        .limit = INFINITY,
+        .penalty = T(K, 0.8) * pow(1000 / fmin(rows, 1e5), T(KP, 0.08)),
+        .decay = T(DEC, 0.02) / sqrt(rows),
     };
 }
 
@@ -31,7 +33,7 @@ static void attach(const rr_training *t, rr_optimiser *o) {
 
 rr_optimiser rr_optimiser_create(const rr_training *t, rr_trunk *trunk, size_t batch) {
     const size_t size = (size_t)rr_trunk_size(trunk);
-    rr_optimiser o = {.trunk = trunk, .batch = batch, .at.square_memory = 1};
+    rr_optimiser o = {.trunk = trunk, .batch = batch, .limit = INFINITY, .at.square_memory = 1};
     o.adam = (rr_adam){.gradient = rr_parameter_array(size),
                        .mean = rr_parameter_array(size),
                        .square = rr_parameter_array(size),
@@ -64,7 +66,7 @@ double rr_optimiser_step(const rr_training *t, rr_optimiser *o, double rate, dou
                                              .square_scale = 1 / (float)(1 - o->at.square_memory),
                                              .threshold = (float)(rate * threshold),
                                              .decay = (float)(rate * decay),
-                                             .limit = INFINITY});
+                                             .limit = o->limit});
     return rss;
 }
 
@@ -116,20 +118,42 @@ static float *significance(const rr_training *t, const rr_optimiser *o, size_t s
 
 /* Significant weights pay less, which removes the lasso's bias; edges from weak inputs pay more,
  * which removes idle inputs whole. */
-static void reweight(rr_optimiser *o, const float *z) {
+static void reweight(const rr_training *t, rr_optimiser *o, const float *z) {
     const rr_graph *graph = &o->trunk->graph;
     const int inputs = rr_graph_inputs(graph), edges = rr_graph_edges(graph);
+    const double inputs0 = t->inputs;
     float *strength = RR_NEW(float, (size_t)inputs), strongest = 1e-20f;
     for (int e = 0; e < edges; e++)
         if (graph->source[e] < inputs)
             strength[graph->source[e]] += o->adam.value[e] * o->adam.value[e];
     for (int j = 0; j < inputs; j++) strongest = fmaxf(strongest, strength[j]);
     for (int j = 0; j < inputs; j++)
-        strength[j] = 1 + T(Q, 0.2f) * (1 / (sqrtf(strength[j] / strongest) + 0.1f) - 1 / 1.1f);
+        strength[j] =
+            1 + (T(Q, 0.15f) + T(QD, 0.02) * log(inputs0)) *
+                    (0.1 / T(QE, 0.1) > 0 ? T(QE, 0.1) / 0.1 : 1) *
+                    (1 / (sqrtf(strength[j] / strongest) + T(QE, 0.1)) - 1 / (1 + T(QE, 0.1)));
+    double active = 0;
+    for (int e = 0; e < edges; e++) active += z[e] * z[e] / (1 + z[e] * z[e]);
+    const float correction = 1 + T(DF, 1) * active / (double)t->rows;
     for (int e = 0; e < edges; e++)
-        o->adam.penalty[e] =
-            (graph->source[e] < inputs ? strength[graph->source[e]] : 1) / (1 + z[e] / T(ZA, 10));
+        o->adam.penalty[e] = correction *
+                             (graph->source[e] < inputs ? strength[graph->source[e]] * T(PIN, 1)
+                              : e >= graph->start[rr_trunk_output(o->trunk)] ? T(POUT, 1)
+                                                                             : 1) /
+                             (1 + z[e] / T(ZA, 10));
     free(strength);
+}
+
+/* The best of d idle inputs reaches a squared z of about 2 log d by chance. */
+static void silence_idle_inputs(const rr_training *t, const rr_graph *graph, float *z) {
+    const int inputs = rr_graph_inputs(graph), edges = rr_graph_edges(graph);
+    double *evidence = RR_NEW(double, (size_t)inputs);
+    for (int e = 0; e < edges; e++)
+        if (graph->source[e] < inputs) evidence[graph->source[e]] += z[e] * z[e];
+    for (int e = 0; e < edges; e++)
+        if (graph->source[e] < inputs && evidence[graph->source[e]] < T(IC, 4) * log(t->inputs))
+            z[e] = 0;
+    free(evidence);
 }
 
 static void carry_over(float **array, const int *origin, size_t size) {
@@ -157,14 +181,16 @@ static void prune(const rr_training *t, rr_optimiser *o, const float *z, double 
 
 void rr_descend(rr_training *t, rr_trunk *trunk, const rr_descent *plan) {
     state s = {t, rr_optimiser_create(t, trunk, plan->batch), 0};
+    s.optimiser.limit = (float)plan->limit;
     const rr_stage stage = rr_stage_begin(&t->journal, describe, &s);
     const size_t steps = plan->steps / SEGMENTS + 1;
     while (s.segment < SEGMENTS && !t->journal.stopped) {
         const double mse = run_segment(t, &s.optimiser, plan, s.segment++, steps);
         if (plan->penalty > 0 && s.segment >= 2 && s.segment < SEGMENTS) {
             float *z = significance(t, &s.optimiser, steps, mse);
-            reweight(&s.optimiser, z);
-            if (s.segment >= T(PRUNE, 10)) prune(t, &s.optimiser, z, T(ZCUT, 0.7));
+            reweight(t, &s.optimiser, z);
+            if (s.segment >= T(ICS, 20)) silence_idle_inputs(t, &trunk->graph, z);
+            if (s.segment >= T(PRUNE, 5)) prune(t, &s.optimiser, z, T(ZCUT, 0.7));
             free(z);
         }
         rr_stage_pause(&stage);

@@ -8,6 +8,7 @@ typedef struct {
     size_t steps, batch;
     double rate;
     double penalty; /* L1, in standard errors; 0 also turns pruning off. */
+    double limit;   /* On every parameter's magnitude. */
     double decay;   /* L2, as a share of the rate. */
 } rr_descent;
 
@@ -23,6 +24,7 @@ typedef struct {
     rr_pass *pass;
     rr_adam adam;
     size_t batch;
+    float limit;
     struct {
         size_t row;
         double square_memory; /* The weight that its start from zero still has in adam.square. */

@@ -7,6 +7,20 @@
 #include "base/memory.h"
 #include "base/tune.h"
 
+rr_shape rr_shape_for(double rows, bool rounded, int index, const bool *inputs) {
+    rr_shape shape = {T(HID, 3),
+                      {T(W1, 48), T(W2, 16), T(W3, 16), 16, 16},
+                      true,
+                      rounded ? T(R, 0.7) : 0,
+                      inputs};
+    if (index % 2 == 0 && index > 0 && T(ALT, 1))
+        shape = (rr_shape){
+            T(HIDB, 3), {T(B1, 32), T(B2, 32), T(B3, 32), 32, 32}, true, shape.rounding, inputs};
+    const double growth = pow(fmax(1, rows / 16384), T(WG, 0.2));
+    for (int l = 0; l < shape.hidden; l++) shape.width[l] = (int)(shape.width[l] * growth);
+    return shape;
+}
+
 static rr_trunk connect(const rr_training *t, const rr_shape *shape) {
     rr_draft draft = rr_draft_empty(shape->rounding);
     int first = (int)draft.node_count;

@@ -13,6 +13,9 @@ typedef struct {
     const bool *inputs; /* Those it may read; NULL for all. */
 } rr_shape;
 
+/* Local. The shape of the `index`th start on a sample of this size. */
+rr_shape rr_shape_for(double rows, bool rounded, int index, const bool *inputs);
+
 /* Local, with the same result on every rank. Layers are fully connected. Each neuron's input has a
  * set spread over the probe rows, and its kink lies on one of them, so none starts dead. */
 rr_trunk rr_trunk_start(const rr_training *t, const rr_shape *shape);

@@ -44,7 +44,9 @@ void rr_trunk_affine(const rr_trunk *trunk, int node, const float *activity, siz
     }
 }
 
-rr_trunk rr_trunk_mean(const rr_trunk *trunks, int count) {
+rr_trunk rr_trunk_mean(const rr_trunk *trunks, const double *weights, int count) {
+    double total = 0;
+    for (int k = 0; k < count; k++) total += weights[k];
     rr_draft draft = rr_draft_empty(trunks[0].graph.rounding);
     for (const rr_trunk *trunk = trunks; trunk < trunks + count; trunk++) {
         const rr_graph *graph = &trunk->graph;
@@ -53,7 +55,7 @@ rr_trunk rr_trunk_mean(const rr_trunk *trunks, int count) {
         for (int node = 0; node < rr_graph_inputs(graph); node++)
             twin[node] = rr_draft_input(&draft, graph->column[node]);
         for (int node = rr_graph_inputs(graph); node <= output; node++) {
-            const float share = node == output ? 1.0f / (float)count : 1;
+            const float share = node == output ? (float)(weights[trunk - trunks] / total) : 1;
             twin[node] = node == output ? draft.output : rr_draft_node(&draft, RR_NEURON, 0);
             draft.nodes[twin[node]].bias += share * trunk->value[rr_graph_bias(graph, node)];
             for (int e = graph->start[node]; e < graph->start[node + 1]; e++)

@@ -74,7 +74,7 @@ void rr_draft_link(rr_draft *draft, int from, int to, float weight);
  * the caller frees it. */
 rr_trunk rr_draft_finish(rr_draft *draft, int **origin);
 
-/* The mean of several trunks with the same rounding. */
-rr_trunk rr_trunk_mean(const rr_trunk *trunks, int count);
+/* The weighted mean of several trunks with the same rounding. */
+rr_trunk rr_trunk_mean(const rr_trunk *trunks, const double *weights, int count);
 
 #endif

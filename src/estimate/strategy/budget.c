@@ -1,0 +1,61 @@
+/* Least squares at a given size, over trunks of plain ReLUs. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "estimate/strategy/task.h"
+
+enum { MOST_TRIES = 60, TYPICAL_OVERHEAD = 32, GAIN_LAYERS = 3 };
+
+static const int starts[RR_EFFORT_COUNT] = {1, 2, 6}, swaps[RR_EFFORT_COUNT] = {6, 12, 24};
+
+static double offer(rr_task *task, const rr_search *s) {
+    return rr_task_offer(task, &s->trunk, rr_search_criterion(s, task->price));
+}
+
+/* The embedding's overhead depends on the trunk, so it is counted afresh after every change. */
+static double cut_until_it_fits(rr_task *task, rr_search *s) {
+    double nonzeros = offer(task, s);
+    for (int try = 0; nonzeros > task->limits.sparsity && rr_search_size(s) > 1 &&
+                      try < MOST_TRIES && !task->t->journal.stopped;
+         try++) {
+        const double share = isfinite(nonzeros) ? task->limits.sparsity / nonzeros : 0.8;
+        rr_shrink(s, (int)(share * rr_search_size(s)));
+        nonzeros = offer(task, s);
+    }
+    return nonzeros;
+}
+
+void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
+    rr_search s = rr_search_begin(task->t, trunk,
+                                  2 * rr_search_allowance(task->effort, (double)task->t->rows));
+    s.most_layers = (int)fmin(s.most_layers, task->limits.depth - GAIN_LAYERS);
+    if (task->price == 0) rr_search_drop_ridge(&s);
+    rr_polish(&s, 3);
+    /* Pruning alone overshoots: swaps put the weights that remain to better use. */
+    for (int pass = 0; pass < 3; pass++) {
+        const double room = task->limits.sparsity - cut_until_it_fits(task, &s);
+        if (room < 0 || (pass > 0 && room < 3)) break;
+        const double size = rr_search_size(&s) + (task->price == 0 ? room : fmin(room, 4));
+        rr_swap(&s, (int)fmin(size, 2 * (double)task->t->rows), swaps[task->effort], task->inputs);
+    }
+    rr_polish(&s, 10);
+    cut_until_it_fits(task, &s);
+    rr_trunk_free(&s.trunk);
+}
+
+void rr_fit_to_budget(rr_task *task) {
+    rr_descent plan = rr_descent_for((double)task->t->rows);
+    if (task->price == 0) plan.penalty *= 0.7;
+    /* One hidden layer fits where nothing deeper does, so a class that binds gets that start too.
+     */
+    const int count = starts[task->effort] * task->repeats;
+    for (int k = 0; k < count + !!(task->binding & (RR_BINDS_DEPTH | RR_BINDS_WIDTH)); k++) {
+        rr_shape shape = rr_shape_for((double)task->t->rows, 0, k, task->inputs);
+        shape.hidden =
+            k == count ? 1 : (int)fmax(1, fmin(shape.hidden, task->limits.depth - GAIN_LAYERS));
+        rr_trunk trunk = rr_trunk_start(task->t, &shape);
+        rr_descend(task->t, &trunk, &plan);
+        rr_cut_to_budget(task, trunk);
+    }
+    rr_fit_in_box(task);
+}

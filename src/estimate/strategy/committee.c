@@ -1,0 +1,176 @@
+/* The penalised estimator: a mean of fits with rounded units and with plain ReLUs, in which the
+ * criterion decides how much each kind counts. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/tune.h"
+#include "estimate/embed/sharpen.h"
+#include "estimate/strategy/task.h"
+
+enum { MOST_RESTARTS = 8, MOST_MEMBERS = 32 };
+
+typedef struct {
+    rr_trunk trunk;
+    double rss, criterion, variance;
+    rr_bend *bends; /* Of a rounded trunk, once needed. */
+} member;
+
+typedef struct {
+    rr_task *task;
+    member members[MOST_MEMBERS]; /* Best first. */
+    int count, started;
+    bool *seen; /* The inputs that any member reads. */
+} committee;
+
+static int compare_members(const void *first, const void *second) {
+    const member *a = first, *b = second;
+    return (a->criterion > b->criterion) - (a->criterion < b->criterion);
+}
+
+static void record(committee *c, member *m, const rr_search *s) {
+    *m = (member){s->trunk, s->at.rss, rr_search_criterion(s, T(CPRICE, 4)), rr_search_variance(s),
+                  NULL};
+    if (!isfinite(m->criterion)) m->criterion = INFINITY;
+    if (T(TRACE, 0))
+        fprintf(stderr, "member r%.1f P%d in%d C%.1f rss %.2f\n", m->trunk.graph.rounding,
+                rr_trunk_size(&m->trunk), rr_graph_inputs(&m->trunk.graph), m->criterion, m->rss);
+    for (int j = 0; j < rr_graph_inputs(&s->trunk.graph); j++)
+        c->seen[s->trunk.graph.column[j]] = true;
+}
+
+static void rank_members(committee *c) {
+    qsort(c->members, (size_t)c->count, sizeof(member), compare_members);
+}
+
+/* Layers of a trunk that leave room for its sharpened units and the gain. */
+static int hidden_layers_within(double depth, bool rounded) {
+    return (int)fmax(1, fmin((depth - 3) / (rounded ? 2.5 : 1), RR_MOST_HIDDEN));
+}
+
+static rr_search search_from(committee *c, rr_trunk trunk) {
+    const rr_task *task = c->task;
+    rr_search s =
+        rr_search_begin(task->t, trunk, rr_search_allowance(task->effort, (double)task->t->rows));
+    s.most_layers = 2 + hidden_layers_within(task->limits.depth, trunk.graph.rounding > 0);
+    return s;
+}
+
+static void add_member(committee *c, bool rounded, bool all_inputs, double penalty_share,
+                       int rounds) {
+    const rr_task *task = c->task;
+    rr_training *t = task->t;
+    rr_shape shape =
+        rr_shape_for((double)t->rows, rounded, c->started++, all_inputs ? task->inputs : c->seen);
+    shape.hidden = RR_MIN(shape.hidden, hidden_layers_within(task->limits.depth, rounded));
+    rr_descent plan = rr_descent_for((double)t->rows);
+    plan.penalty *= penalty_share * (rounded ? 1 : T(KRELU, 1)) * (all_inputs ? 1 : T(KSEEN, 1));
+    if (c->count) plan.steps *= T(STEPS2, 1);
+    rr_trunk trunk = rr_trunk_start(t, &shape);
+    rr_descend(t, &trunk, &plan);
+    rr_search s = search_from(c, trunk);
+    if (task->effort != RR_FAST || T(TIDY, 0)) rr_tidy(&s);
+    rr_grow(&s, rounds, task->inputs);
+    record(c, &c->members[c->count++], &s);
+    rank_members(c);
+}
+
+/* A member counts less the further its criterion lies above the best one's, on the scale of the
+ * best one's own estimation error. */
+static double say(const committee *c, const member *m) {
+    const double excess = m->criterion - c->members[0].criterion;
+    const double weight = exp(-excess / (T(TAU, 2) * (rr_trunk_size(&c->members[0].trunk) + 5)));
+    return m == c->members ? 1 : weight > 0.2 ? weight : 0;
+}
+
+static bool nearly_constant(const committee *c) {
+    const rr_training *t = c->task->t;
+    return t->y.spread > 0 && !(c->members[0].rss < T(DEAD, 0.8) * (double)t->rows);
+}
+
+static void train_members(committee *c) {
+    rr_task *task = c->task;
+    const int members = task->effort == RR_FAST      ? T(M0, 2)
+                        : task->effort == RR_DEFAULT ? T(M1, 3)
+                                                     : T(M2, 8);
+    const int explorers = task->effort == RR_FAST      ? 1
+                          : task->effort == RR_DEFAULT ? T(X1, 1)
+                                                       : T(X2, 3);
+    const int rounds = task->effort == RR_FAST      ? 0
+                       : task->effort == RR_DEFAULT ? T(G1, 4)
+                                                    : T(G2, 6);
+    add_member(c, true, true, 1, rounds);
+    for (; nearly_constant(c) && task->restarts < MOST_RESTARTS; task->restarts++)
+        add_member(c, task->restarts % 2, true, pow(0.8, 1 + task->restarts / 2), rounds);
+    for (int k = 1; k < members; k++) {
+        const bool leading_kind = c->members[0].trunk.graph.rounding > 0;
+        add_member(c, k == 1 ? false : leading_kind, k > 1 && k <= explorers, 1, rounds);
+    }
+}
+
+/* Offers the weighted mean of members first to last, sharpened so that this adds about `slack`
+ * times their variance. Returns whether it is in the class. */
+static bool offer_mean(committee *c, int first, int last, double slack) {
+    const rr_training *t = c->task->t;
+    rr_trunk trunks[MOST_MEMBERS];
+    double weights[MOST_MEMBERS];
+    const int count = last - first + 1;
+    for (int k = 0; k < count; k++) {
+        member *m = &c->members[first + k];
+        weights[k] = count == 1 ? 1 : say(c, m);
+        if (m->trunk.graph.rounding == 0) {
+            trunks[k] = rr_trunk_copy(&m->trunk);
+            continue;
+        }
+        if (!m->bends) m->bends = rr_trunk_bends(t, &m->trunk);
+        /* The members' errors are independent, and shrink in the mean. */
+        const double tolerance =
+            slack * count * m->variance * rr_trunk_size(&m->trunk) / (double)t->rows;
+        trunks[k] = rr_trunk_sharpen(&m->trunk, m->bends, tolerance);
+    }
+    rr_trunk mean = rr_trunk_mean(trunks, weights, count);
+    const double score =
+        c->members[first].criterion + slack * rr_trunk_size(&c->members[first].trunk);
+    const double nonzeros = rr_task_offer(c->task, &mean, score);
+    for (int k = 0; k < count; k++) rr_trunk_free(&trunks[k]);
+    rr_trunk_free(&mean);
+    return nonzeros <= c->task->limits.sparsity;
+}
+
+/* Gives up fine kinks first, then the weaker members. */
+static bool offer_largest_mean(committee *c) {
+    const double slacks[] = {T(TOL, 0.02), 0.1, 0.4};
+    int last = c->count - 1;
+    while (say(c, &c->members[last]) == 0) last--;
+    for (; last >= 0; last--)
+        for (size_t i = 0; i < RR_COUNT(slacks); i++)
+            if (offer_mean(c, 0, last, slacks[i])) return true;
+    return false;
+}
+
+void rr_fit_committee(rr_task *task) {
+    committee c = {.task = task, .seen = RR_NEW(bool, (size_t)task->t->inputs)};
+    train_members(&c);
+    if (getenv("LAB")) task->score = 0, task->repeats = rr_trunk_size(&c.members[0].trunk);
+    const int keep = task->repeats;
+    task->repeats = 1;
+    if (!task->t->journal.stopped && !offer_largest_mean(&c)) {
+        if (c.members[0].trunk.graph.rounding > 0) offer_mean(&c, 0, 0, 2);
+        int plain = 0;
+        while (c.members[plain].trunk.graph.rounding > 0) plain++;
+        if (!offer_mean(&c, plain, plain, 0)) {
+            rr_cut_to_budget(task, rr_trunk_copy(&c.members[plain].trunk));
+            if (task->binding & (RR_BINDS_DEPTH | RR_BINDS_WIDTH))
+                rr_fit_to_budget(task);
+            else
+                rr_fit_in_box(task);
+        }
+    }
+    task->repeats = keep;
+    for (int k = 0; k < c.count; k++) {
+        rr_trunk_free(&c.members[k].trunk);
+        free(c.members[k].bends);
+    }
+    free(c.seen);
+}
