@@ -14,7 +14,8 @@ static const double BYTES_PER_NONZERO = 56, BYTES_PER_NEURON = 256;
 static const double MOST_NONZEROS = 2e9, MOST_WIDTH = 1.6e7;
 
 /* Beyond this precision, rounding in doubles hides what Mult gains. */
-enum { USEFUL_PRECISION = 26, MULT_MARGIN = 64 };
+enum { USEFUL_PRECISION = 26 };
+enum { MULT_MARGIN = 64, MOST_NUMERICAL_BETA = 16 };
 
 rr_status rr_size_check(const rr_size *size, double memory, rr_error *err) {
     const double bytes = BYTES_PER_NONZERO * size->nonzeros + BYTES_PER_NEURON * size->width;
@@ -93,9 +94,10 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
     *blueprint = (rr_blueprint){0};
     for (int i = 0; i < shape->layers; i++) {
         const rr_function_layer *layer = &function->layer[i];
-        if (shape->beta[i] > RR_MAX_CONSTRUCTED_BETA && !layer->sum)
-            return RR_FAIL(err, RR_BAD_INPUT, "beta = %g is above %d, the most that can be built",
-                           shape->beta[i], RR_MAX_CONSTRUCTED_BETA);
+        if (shape->beta[i] > MOST_NUMERICAL_BETA && !layer->exact)
+            return RR_FAIL(err, RR_BAD_INPUT,
+                           "beta = %g is too high for numerical derivatives; declare at most %d",
+                           shape->beta[i], MOST_NUMERICAL_BETA);
         blueprint->layers[i] =
             rr_rescale_layer(shape->beta[i], isnan(layer->radius) ? 1 : layer->radius,
                              span_of(layer->domain), span_of(rr_function_range(function, i)));

@@ -6,7 +6,7 @@
 #include "construct/function.h"
 #include "theory/compose.h"
 
-enum { RR_MAX_PRECISION = 60, RR_MAX_CONSTRUCTED_BETA = 30 };
+enum { RR_MAX_PRECISION = 60 };
 
 /* Per layer. A cell count of 0 follows from n, and a precision of 0 from the cells. */
 typedef struct {

@@ -142,22 +142,26 @@ static void measure(builder *build, size_t points, rr_construction *construction
     free(used);
 }
 
-/* The theorem holds for every function of the class, so either fault shows one outside it. */
-static rr_status check_parameters(const builder *build, const rr_network *net, rr_error *err) {
-    const rr_size *size = &build->blueprint->size;
+/* The theorem holds for every function of the class, so a fault shows one outside it. */
+static const char *likely_cause(const rr_blueprint *blueprint) {
+    return blueprint->numerically ? "K is too small, or numerical derivatives too coarse"
+                                  : "K is too small";
+}
+
+static rr_status check_parameters(const rr_blueprint *blueprint, const rr_network *net,
+                                  rr_error *err) {
+    const rr_size *size = &blueprint->size;
     const rr_class limits = {size->depth, size->width, size->nonzeros, NAN};
     if (rr_network_check(net, &limits, err) == RR_OK) return RR_OK;
-    return RR_FAIL(err, RR_BAD_INPUT, "K is too small: %s", err->text);
+    return RR_FAIL(err, RR_BAD_INPUT, "%s: %s", likely_cause(blueprint), err->text);
 }
 
 static rr_status check_error(const rr_blueprint *blueprint, double error, rr_error *err) {
     if (isinf(error))
         return RR_FAIL(err, RR_BAD_INPUT, "the function is not finite on the whole unit cube");
     if (error > blueprint->size.error + blueprint->rounding)
-        return RR_FAIL(
-            err, RR_BAD_INPUT, "K is too small%s: the error reaches %.6g, above its bound %.6g",
-            blueprint->numerically ? ", or beta too large for numerical derivatives" : "", error,
-            blueprint->size.error);
+        return RR_FAIL(err, RR_BAD_INPUT, "%s: the error reaches %.6g, above its bound %.6g",
+                       likely_cause(blueprint), error, blueprint->size.error);
     return RR_OK;
 }
 
@@ -170,7 +174,7 @@ rr_status rr_construct(const rr_function *function, const rr_blueprint *blueprin
     construction->network = build_layer(&build, 0);
     for (int i = 1; i < function->shape.layers; i++)
         rr_network_then(&construction->network, build_layer(&build, i));
-    RR_TRY(check_parameters(&build, &construction->network, err));
+    RR_TRY(check_parameters(blueprint, &construction->network, err));
     measure(&build, points, construction);
     status = check_error(blueprint, construction->sup_error, err);
 done:
