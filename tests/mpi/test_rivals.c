@@ -100,6 +100,33 @@ static void zero_noise_is_fitted_closely(void **state) {
     assert_true(risk_of(RR_KERNEL, (recipe){200, 2, wave, 0}) < 1e-6);
 }
 
+static rr_verdict count_down(void *polls) {
+    return (*(int *)polls)-- > 0 ? RR_GO_ON : RR_SAVE_AND_STOP;
+}
+
+/* Stops at each poll in turn, until the fit gets through. */
+static void the_ridge_rivals_stop_when_asked(void **state) {
+    (void)state;
+    static const rr_estimator estimators[] = {RR_LINEAR, RR_KERNEL};
+    rr_sample sample = draw(&group_under_test, (recipe){9, 2, wave, 0.1}, 1);
+    for (size_t e = 0; e < RR_COUNT(estimators); e++) {
+        rr_status status = RR_STOPPED;
+        for (int allowed = 0; status != RR_OK; allowed++) {
+            int polls = allowed;
+            const rr_watch watch = {.context = &polls, .poll = count_down};
+            const rr_request request = {.method.estimator = estimators[e], .watch = &watch};
+            rr_fit fit;
+            status = rr_fit_sample(&group_under_test, &sample, &request, &fit, &(rr_error){""});
+            rr_group_broadcast(&group_under_test, &polls, sizeof polls);
+            assert_int_equal(status, polls < 0 ? RR_STOPPED : RR_OK);
+            assert_int_equal(polls, status == RR_OK ? 0 : -1);
+            assert_true(allowed > 0 || status == RR_STOPPED);
+            rr_fit_free(&fit);
+        }
+    }
+    free_sample(&sample);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_group_size_changes_only_rounding),
@@ -107,6 +134,7 @@ int main(void) {
         cmocka_unit_test(coinciding_points_give_the_mean),
         cmocka_unit_test(a_few_rows_give_a_modest_risk),
         cmocka_unit_test(zero_noise_is_fitted_closely),
+        cmocka_unit_test(the_ridge_rivals_stop_when_asked),
     };
     return run_in_groups(tests, RR_COUNT(tests));
 }

@@ -1,11 +1,12 @@
 /* Ridge, `linear` and `kernel` against the bordered kernel system, solved by GSL's LU. */
-#include <cblas.h>
-#define __GSL_CBLAS_H__ /* GSL would declare the same routines again. */
 #include <gsl/gsl_linalg.h>
 
 #include "check.h"
 #include "estimate/rivals/ridge.h"
 #include "rivals.h"
+
+/* OpenBLAS's cblas.h would clash with GSL's. */
+void openblas_set_num_threads(int threads);
 
 /* A Gaussian kernel, or with sharpness 0 the inner product. */
 static double similarity(const double *a, const double *b, int d, double sharpness) {
@@ -66,7 +67,7 @@ static double error_by_refitting(rr_sample *sample, double strength) {
 static void check_ridge(recipe from, int weakest) {
     rr_sample sample = draw(&RR_ALONE, from, 3), test = draw_test(from, 300);
     const rr_features inputs = {from.d, from.d, NULL, NULL};
-    const rr_ridge ridge = rr_ridge_fit(&RR_ALONE, &sample, &inputs);
+    const rr_ridge ridge = rr_ridge_fit(&RR_ALONE, &sample, &inputs, NULL);
     assert_relative(ridge.score, error_by_refitting(&sample, ridge.strength), 1e-9);
     for (int power = weakest; power <= 3; power++)
         assert_true(ridge.score < 1.01 * error_by_refitting(&sample, pow(10, power)));
@@ -96,8 +97,8 @@ static void the_two_scores_agree(void **state) {
     rr_sample sample = draw(&RR_ALONE, (recipe){5001, 300, plane, 4}, 4);
     const rr_features inputs = {300, 300, NULL, NULL};
     const rr_sample fewer = rr_rows_first(&RR_ALONE, &sample, 5000);
-    const rr_ridge exact = rr_ridge_fit(&RR_ALONE, &fewer, &inputs);
-    const rr_ridge generalised = rr_ridge_fit(&RR_ALONE, &sample, &inputs);
+    const rr_ridge exact = rr_ridge_fit(&RR_ALONE, &fewer, &inputs, NULL);
+    const rr_ridge generalised = rr_ridge_fit(&RR_ALONE, &sample, &inputs, NULL);
     assert_relative(generalised.score, exact.score, 2e-3);
     assert_relative(generalised.strength, exact.strength, 1e-2);
     free(exact.weights);

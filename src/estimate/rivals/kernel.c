@@ -26,6 +26,7 @@ typedef struct {
 /* A part of the sample, the rows it offers as centres, and the best fit to it so far. */
 typedef struct {
     const rr_group *group;
+    const rr_watch *watch;
     rr_cholesky *solver;
     rr_sample sample;
     rr_cloud offered;
@@ -108,7 +109,7 @@ static rr_ridge fit_weights(const search *s, const kernel_model *model) {
     for (size_t j = 0; j < (size_t)m; j++) map.inverse[j * m + j] = 1;
     rr_cholesky_whiten(s->solver, m, map.inverse);
     const rr_features features = {s->sample.inputs, m, &map, fill_whitened};
-    const rr_ridge ridge = rr_ridge_fit(s->group, &s->sample, &features);
+    const rr_ridge ridge = rr_ridge_fit(s->group, &s->sample, &features, s->watch);
     cblas_dtrmv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, m, map.inverse, m,
                 ridge.weights, 1);
     rr_group_broadcast(s->group, ridge.weights, m * sizeof *ridge.weights);
@@ -120,11 +121,14 @@ typedef struct {
     bool better, isolated;
 } outcome;
 
-/* A tie, up to rounding, goes to the earlier fit. */
+/* A tie, up to rounding, goes to the earlier fit. A stopped fit takes the best one's place, and
+ * ends the search. */
 static outcome try_sharpness(search *s, double sharpness) {
+    if (s->best.ridge.stopped) return (outcome){.isolated = true};
     kernel_model model = choose_centres(s, sharpness);
     model.ridge = fit_weights(s, &model);
-    const bool better = !s->best.centres.x || model.ridge.score < (1 - 1e-7) * s->best.ridge.score;
+    const bool better = !s->best.centres.x || model.ridge.stopped ||
+                        model.ridge.score < (1 - 1e-7) * s->best.ridge.score;
     const outcome result = {better, model.isolated};
     free_model(better ? &s->best : &model);
     if (better) s->best = model;
@@ -133,6 +137,7 @@ static outcome try_sharpness(search *s, double sharpness) {
 
 /* Scores on different rows do not compare, so this forgets the best fit. */
 static void move_to(search *s, const rr_sample *sample, size_t rows, size_t centres) {
+    if (s->best.ridge.stopped) return;
     free_model(&s->best);
     rr_cloud_free(&s->offered);
     s->best = (kernel_model){0};
@@ -193,8 +198,7 @@ static double clip_level(const rr_group *group, const rr_sample *sample) {
 
 rr_status rr_fit_kernel(const rr_group *group, const rr_sample *sample, const rr_request *request,
                         rr_fit *fit, rr_error *err) {
-    (void)request;
-    search s = {.group = group, .solver = rr_cholesky_create(group)};
+    search s = {.group = group, .watch = request->watch, .solver = rr_cholesky_create(group)};
     move_to(&s, sample, SCAN_ROWS, SCAN_CENTRES);
     double sharpness = scan(&s);
 
@@ -216,9 +220,7 @@ rr_status rr_fit_kernel(const rr_group *group, const rr_sample *sample, const rr
     fit->predict = predict;
     fit->release = release;
     fit->clip = clip_level(group, sample);
-    if (isinf(s.best.ridge.score))
-        return RR_FAIL(err, RR_FAILED, "kernel: the sample's sums of squares overflow");
-    return RR_OK;
+    return rr_ridge_status(&s.best.ridge, err);
 }
 
 /* Of one bandwidth. In one or two dimensions few centres survive pivoting. */

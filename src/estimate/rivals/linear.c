@@ -35,7 +35,7 @@ static void orthonormalise(int n, int d, double *vectors) {
 }
 
 /* The weights lie in the span of the rows, so with d > n the same fit comes from n features. */
-static rr_ridge fit_in_span(const rr_group *group, const rr_sample *sample) {
+static rr_ridge fit_in_span(const rr_group *group, const rr_sample *sample, const rr_watch *watch) {
     const int n = (int)sample->total, d = sample->inputs;
     double *basis = rr_rows_gather(group, sample->x, n, d), *weights = RR_NEW(double, d);
     orthonormalise(n, d, basis);
@@ -45,7 +45,8 @@ static rr_ridge fit_in_span(const rr_group *group, const rr_sample *sample) {
     projected.x = rr_alloc(sample->rows, n * sizeof(double));
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)sample->rows, n, d, 1, sample->x, d,
                 basis, d, 0, projected.x, n);
-    rr_ridge ridge = rr_ridge_fit(group, &projected, &(rr_features){.inputs = n, .count = n});
+    rr_ridge ridge =
+        rr_ridge_fit(group, &projected, &(rr_features){.inputs = n, .count = n}, watch);
     cblas_dgemv(CblasRowMajor, CblasTrans, n, d, 1, basis, d, ridge.weights, 1, 0, weights, 1);
     free(ridge.weights);
     ridge.weights = weights;
@@ -56,19 +57,17 @@ static rr_ridge fit_in_span(const rr_group *group, const rr_sample *sample) {
 
 rr_status rr_fit_linear(const rr_group *group, const rr_sample *sample, const rr_request *request,
                         rr_fit *fit, rr_error *err) {
-    (void)request;
     const int d = sample->inputs;
     linear_model *model = RR_NEW(linear_model, 1);
     model->features = (rr_features){.inputs = d, .count = d};
-    model->ridge = (size_t)d > sample->total ? fit_in_span(group, sample)
-                                             : rr_ridge_fit(group, sample, &model->features);
+    model->ridge = (size_t)d > sample->total
+                       ? fit_in_span(group, sample, request->watch)
+                       : rr_ridge_fit(group, sample, &model->features, request->watch);
     fit->predictor = model;
     fit->predict = predict;
     fit->release = release;
     for (int j = 0; j < d; j++) fit->uses[j] = model->ridge.weights[j] != 0;
-    if (isinf(model->ridge.score))
-        return RR_FAIL(err, RR_FAILED, "linear: the sample's sums of squares overflow");
-    return RR_OK;
+    return rr_ridge_status(&model->ridge, err);
 }
 
 rr_cost rr_cost_linear(const rr_method *method, const rr_class *limits, double n, int d,

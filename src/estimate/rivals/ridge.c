@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "estimate/rivals/lapack.h"
 
-enum { BLOCK = 256, PER_DECADE = 4, STRENGTHS = 2 + 13 * PER_DECADE };
+enum { BLOCK = 256, POLL_ROWS = 16 * BLOCK, PER_DECADE = 4, STRENGTHS = 2 + 13 * PER_DECADE };
 
 /* As a share of the features' sum of squares. Under a weaker penalty, rounding would show. */
 static const double LEAST_STRENGTH = 1e-11;
@@ -44,10 +44,22 @@ static const double *features_of(const rr_features *features, const double *x, s
     return buffer;
 }
 
-static void sum_moments(problem *p) {
+static bool must_stop(const rr_group *group, const rr_watch *watch) {
+    if (!watch) return false;
+    bool stop = group->rank == 0 && watch->poll(watch->context) == RR_SAVE_AND_STOP;
+    rr_group_broadcast(group, &stop, sizeof stop);
+    return stop;
+}
+
+/* False if the watch stopped it. */
+static bool sum_moments(problem *p, const rr_watch *watch) {
     const int m = p->m;
+    /* Shares differ by at most a row, so every rank polls equally often. */
+    const size_t longest_share = rr_share_rows(p->sample->total, 0, p->group->size);
     double ones[BLOCK], y[BLOCK];
-    for (size_t first = 0; first < p->sample->rows; first += BLOCK) {
+    for (size_t first = 0; first < longest_share; first += BLOCK) {
+        if (first % POLL_ROWS == 0 && must_stop(p->group, watch)) return false;
+        if (first == p->sample->rows) break;
         const int rows = block_rows(p->sample->rows, first);
         const double *f = features_of(p->features, p->sample->x, first, rows, p->buffer);
         for (int i = 0; i < rows; i++) {
@@ -63,6 +75,7 @@ static void sum_moments(problem *p) {
     rr_group_sum(p->group, p->matrix, (size_t)m * m);
     rr_group_sum(p->group, p->means, m);
     rr_group_sum(p->group, p->cross, m);
+    return true;
 }
 
 static void centre_moments(problem *p) {
@@ -181,7 +194,8 @@ static void set_weights(problem *p, rr_ridge *ridge) {
     ridge->intercept = p->mean_y - cblas_ddot(m, p->means, 1, ridge->weights, 1);
 }
 
-rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_features *features) {
+rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_features *features,
+                      const rr_watch *watch) {
     const int m = features->count;
     problem p = {.group = group,
                  .sample = sample,
@@ -195,9 +209,9 @@ rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_f
                  .loads = RR_NEW(double, m),
                  .buffer = rr_alloc(m, sizeof(double[BLOCK]))};
     rr_ridge ridge = {.weights = RR_NEW(double, m), .strength = INFINITY, .score = INFINITY};
-    sum_moments(&p);
+    ridge.stopped = !sum_moments(&p, watch);
     centre_moments(&p);
-    if (diagonalise(&p)) {
+    if (!ridge.stopped && diagonalise(&p)) {
         cblas_dgemv(CblasColMajor, CblasTrans, m, m, 1, p.matrix, m, p.cross, 1, 0, p.loads, 1);
         choose_strength(&p, &ridge);
         set_weights(&p, &ridge);
@@ -226,6 +240,12 @@ void rr_ridge_predict(const rr_ridge *ridge, const rr_features *features, size_t
             out[first + i] = ridge->intercept + cblas_ddot(m, f + i * m, 1, ridge->weights, 1);
     }
     free(buffer);
+}
+
+rr_status rr_ridge_status(const rr_ridge *ridge, rr_error *err) {
+    if (ridge->stopped) return RR_FAIL(err, RR_STOPPED, "the fit was stopped");
+    if (isinf(ridge->score)) return RR_FAIL(err, RR_FAILED, "no ridge penalty gives a finite fit");
+    return RR_OK;
 }
 
 rr_cost rr_ridge_cost(double n, double count, double seconds_per_row, int ranks) {

@@ -3,7 +3,7 @@
 #ifndef RR_ESTIMATE_RIVALS_RIDGE_H
 #define RR_ESTIMATE_RIVALS_RIDGE_H
 
-#include "estimate/method.h"
+#include "estimate/fit.h"
 #include "estimate/rivals/rows.h"
 
 typedef struct {
@@ -19,15 +19,19 @@ typedef struct {
     double *weights; /* [count]; the caller frees it. */
     double strength; /* INFINITY, with weights of 0, if nothing beats the mean. */
     double score;    /* Mean squared error under cross-validation; INFINITY if there is no fit. */
+    bool stopped;    /* By the watch, which leaves no fit. */
 } rr_ridge;
 
 /* Collective. Minimises the sum of squared residuals plus strength |w|^2. The score is the exact
  * leave-one-out error up to 5000 rows or twice the features, and generalised cross-validation
  * beyond, where the two agree and the second saves a pass. */
-rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_features *features);
+rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_features *features,
+                      const rr_watch *watch);
 /* Local. */
 void rr_ridge_predict(const rr_ridge *ridge, const rr_features *features, size_t rows,
                       const double *x, double *out);
+/* Local. The status of an estimator that ends with this fit. */
+rr_status rr_ridge_status(const rr_ridge *ridge, rr_error *err);
 /* Local. Of one fit, given the time to fill one row. */
 rr_cost rr_ridge_cost(double n, double count, double seconds_per_row, int ranks);
 
