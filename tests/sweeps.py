@@ -65,7 +65,7 @@ def messages(stderr):
     return [line for line in stderr.splitlines() if line.startswith("relurate:")]
 
 
-def wait_until(condition, seconds=90, pause=0.01):
+def wait_until(condition, seconds=60, pause=0.01):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "timed out"
@@ -107,7 +107,7 @@ class Running(subprocess.Popen):
 
     def finish(self):
         """Returns the exit status and stderr."""
-        stderr = self.communicate(timeout=120)[1]
+        stderr = self.communicate(timeout=90)[1]
         return self.returncode, stderr
 
     def __exit__(self, *exception):

@@ -85,7 +85,7 @@ static void print_plan(const rr_plan *plan, const choices *chosen) {
     const double seconds = timing.pace * plan->seconds;
     const double ranks = chosen->ranks > 0 ? chosen->ranks : suggest_ranks(seconds, &most);
     const double wall = fmax(seconds / ranks, most.seconds);
-    const double packed = rr_plan_file_bytes(plan, plan->entries);
+    const double packed = rr_plan_file_bytes(plan, timing.size * plan->entries);
 
     printf("\nfits             %zu (%s%zu x %zu x %zu: curves, sizes, replicates)\n", plan->fits,
            plan->layout.shards > 1 ? "this shard of " : "", sweep->curve_count, sweep->size_count,

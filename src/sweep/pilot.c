@@ -20,32 +20,37 @@ static size_t config_at(const rr_plan *plan, double share) {
     return last;
 }
 
-/* Halves n until the fit is quick. NaN if it never is, or fails. */
-static double pace_of(const rr_plan *plan, size_t config, size_t replicate) {
+/* Halves n until the fit is quick. False if it never is, or fails. */
+static bool try_config(const rr_plan *plan, size_t config, size_t replicate, rr_cost *forecast,
+                       rr_cost *found) {
     const size_t curve = config / plan->sweep->size_count;
     double n = rr_config_size(plan->sweep, config);
-    rr_cost cost = rr_plan_cost(plan, curve, n, 1);
-    while ((cost.seconds > PILOT_SECONDS || cost.bytes > PILOT_BYTES) && n >= 2 * LEAST_N) {
-        n = floor(n / 2);
-        cost = rr_plan_cost(plan, curve, n, 1);
+    for (;; n = floor(n / 2)) {
+        *forecast = rr_plan_cost(plan, curve, n, 1);
+        if (forecast->seconds <= PILOT_SECONDS && forecast->bytes <= PILOT_BYTES) break;
+        if (n < 2 * LEAST_N) break;
     }
-    if (cost.seconds > BUDGET_SECONDS || cost.bytes > PILOT_BYTES) return NAN;
-    return rr_time_pilot(plan->sweep, curve, n, replicate) / cost.seconds;
+    if (forecast->seconds > BUDGET_SECONDS || forecast->bytes > PILOT_BYTES) return false;
+    *found = rr_run_pilot(plan->sweep, curve, n, replicate);
+    return !isnan(found->seconds);
 }
 
 /* Configurations are picked in proportion to their cost, so the plain mean of their paces scales
  * the total. Steps of the golden ratio spread the picks evenly wherever the budget ends them. */
 rr_calibration rr_calibrate(const rr_plan *plan) {
     const double began = rr_seconds(), golden = (sqrt(5) - 1) / 2;
-    double sum = 0;
+    double paces = 0, nonzeros = 0, forecast_nonzeros = 0;
     int pilots = 0;
     for (size_t i = 0; i < RR_MIN(plan->fits, MOST_PILOTS); i++) {
         const size_t config = config_at(plan, fmod(0.5 + (double)i * golden, 1));
-        const double pace = pace_of(plan, config, i % plan->sweep->replicates);
-        if (isnan(pace)) continue;
-        sum += pace;
+        rr_cost forecast, found;
+        if (!try_config(plan, config, i % plan->sweep->replicates, &forecast, &found)) continue;
+        paces += found.seconds / forecast.seconds;
+        nonzeros += found.nonzeros;
+        forecast_nonzeros += forecast.nonzeros;
         pilots++;
         if (rr_seconds() - began > BUDGET_SECONDS) break;
     }
-    return (rr_calibration){pilots, pilots ? sum / pilots : 1};
+    return (rr_calibration){pilots, pilots ? paces / pilots : 1,
+                            forecast_nonzeros > 0 ? nonzeros / forecast_nonzeros : 1};
 }

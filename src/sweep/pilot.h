@@ -7,6 +7,7 @@
 typedef struct {
     int pilots;
     double pace; /* Seconds spent per second forecast; 1 if no pilot could run. */
+    double size; /* Likewise for the non-zeros of a network. */
 } rr_calibration;
 
 /* Local; needs MPI_Init. Takes a second or two. */

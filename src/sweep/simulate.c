@@ -130,7 +130,7 @@ rr_status rr_simulate(const void *context, const rr_task *task, rr_fit_row *row,
     return run_trial(&what, task, row, network, err);
 }
 
-double rr_time_pilot(const rr_sweep *sweep, size_t curve, double n, size_t replicate) {
+rr_cost rr_run_pilot(const rr_sweep *sweep, size_t curve, double n, size_t replicate) {
     const trial what = {sweep, &sweep->curves[curve], replicate, n};
     const rr_task task = {.group = &RR_ALONE};
     rr_fit_row row = rr_blank_fit();
@@ -139,5 +139,6 @@ double rr_time_pilot(const rr_sweep *sweep, size_t curve, double n, size_t repli
     const double began = rr_seconds();
     const rr_status status = run_trial(&what, &task, &row, &network, &ignored);
     rr_network_free(&network);
-    return status == RR_OK ? rr_seconds() - began : NAN;
+    return (rr_cost){.seconds = status == RR_OK ? rr_seconds() - began : NAN,
+                     .nonzeros = (double)row.nonzeros};
 }

@@ -8,7 +8,7 @@
 /* The worker of `run`, with an rr_sweep as its context. */
 rr_worker rr_simulate;
 
-/* Local. The seconds that one fit of the curve takes here at this n; NaN if it fails. */
-double rr_time_pilot(const rr_sweep *sweep, size_t curve, double n, size_t replicate);
+/* Local. The seconds and non-zeros of one fit of the curve at this n; NaN seconds if it fails. */
+rr_cost rr_run_pilot(const rr_sweep *sweep, size_t curve, double n, size_t replicate);
 
 #endif

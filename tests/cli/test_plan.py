@@ -16,13 +16,13 @@ def size(text, name):
 
 
 def test_the_plan_matches_the_run(relurate, tmp_path):
-    sweep = write_sweep(tmp_path / "sweep.yaml", n="[200, 400]", replicates=10)
+    sweep = write_sweep(tmp_path / "sweep.yaml", n="[50, 100]", replicates=60)
     text = relurate("plan", sweep).stdout
     assert [path.name for path in tmp_path.iterdir()] == ["sweep.yaml"]
     relurate("run", sweep, "-o", tmp_path / "out.h5")
-    assert re.search(r"^fits +40 ", text, re.M) and re.search(r"^core-hours +\d", text, re.M)
+    assert re.search(r"^fits +240 ", text, re.M) and re.search(r"^core-hours +\d", text, re.M)
     assert 0.5 < size(text, "file size") / (tmp_path / "out.h5").stat().st_size < 2
-    assert re.search(r"^fits +13 ", relurate("plan", sweep, "--shard", "2/3").stdout, re.M)
+    assert re.search(r"^fits +80 ", relurate("plan", sweep, "--shard", "2/3").stdout, re.M)
 
 
 def test_the_sbatch_line_is_safe_to_paste(relurate, tmp_path):

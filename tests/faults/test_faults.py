@@ -65,7 +65,7 @@ class Disk:
 def disk(relurate, tmp_path):
     (tmp_path / "disk").mkdir()
     with namespace("--mount") as space:
-        space.run("mount", "-t", "tmpfs", "-o", "size=4m", "small", tmp_path / "disk")
+        space.run("mount", "-t", "tmpfs", "-o", "size=16m", "small", tmp_path / "disk")
         yield Disk(space, relurate, tmp_path / "disk")
 
 

@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -47,7 +48,7 @@ class Cluster:
         self.env = {name: value for name, value in relurate.environment().items()
                     if not name.startswith(("SLURM_", "SBATCH_", "RELURATE_SITE"))}
         self.env.update(SLURM_CONF=f"{home}/slurm.conf", RELURATE=str(relurate.path),
-                        PATH=os.environ["PATH"] + ":/usr/sbin")
+                        PATH=os.environ["PATH"] + ":/usr/sbin", OMPI_MCA_oob_tcp_if_include="lo")
 
     def __call__(self, *command, env=None, **options):
         return self.space.run(*command, env={**self.env, **(env or {})}, **options).stdout
@@ -62,7 +63,7 @@ class Cluster:
     def outcome(self, job):
         """Waits for the job's end, and returns its state and how often it was requeued."""
         ends = "COMPLETED", "FAILED", "CANCELLED", "TIMEOUT"
-        wait_until(lambda: self.field(job, "JobState") in ends, seconds=300, pause=0.3)
+        wait_until(lambda: self.field(job, "JobState") in ends, seconds=90, pause=0.3)
         return self.field(job, "JobState"), int(self.field(job, "Restarts"))
 
     def drain(self):
@@ -173,7 +174,7 @@ def test_a_job_without_progress_gives_up(slurm, relurate, study, tmp_path):
 
 def test_a_cancelled_or_mistaken_job_is_not_requeued(slurm, relurate, study, tmp_path):
     mistaken = slurm.submit("sweep.sbatch", study[0], "bad.h5", "--set", "replicats=2")
-    job = slurm.submit("sweep.sbatch", study[0], "out.h5", "--set", "replicates=1e4")
+    job = slurm.submit("sweep.sbatch", study[0], "out.h5", "--set", "replicates=3000")
     wait_until(lambda: count_done(tmp_path / "out.h5"))
     slurm("scancel", job)
     assert slurm.outcome(job) == ("CANCELLED", 0)
@@ -181,9 +182,22 @@ def test_a_cancelled_or_mistaken_job_is_not_requeued(slurm, relurate, study, tmp
     relurate("verify", "out.h5")
 
 
+@pytest.mark.parametrize("launcher", LAUNCHERS)
+def test_a_dead_rank_ends_the_job(slurm, relurate, study, tmp_path, launcher):
+    recorder = tmp_path / "recorder"
+    recorder.write_text('#!/bin/sh\necho $$ >"rank$PMIX_RANK"\nexec "$@"\n')
+    recorder.chmod(0o755)
+    job = slurm.submit("sweep.sbatch", study[0], "out.h5", "--set", "replicates=3000",
+                       env={"RELURATE_LAUNCHER": f"{launcher} ./recorder"})
+    wait_until(lambda: count_done(tmp_path / "out.h5"))
+    os.kill(int((tmp_path / "rank1").read_text()), signal.SIGKILL)
+    assert slurm.outcome(job)[0] == "FAILED"
+    relurate("verify", "out.h5")
+
+
 @pytest.mark.skipif(not os.environ.get("RELURATE_SLOW_TESTS"), reason="set RELURATE_SLOW_TESTS=1")
 def test_slurm_warns_the_job_before_its_time_limit(slurm, study, tmp_path):
-    job = slurm.submit("sweep.sbatch", study[0], "out.h5", "--set", "replicates=1e4",
+    job = slurm.submit("sweep.sbatch", study[0], "out.h5", "--set", "replicates=3000",
                        options=["--ntasks=1", "--time=2"])
     wait_until(lambda: slurm.field(job, "Restarts") == "1", pause=0.5)
     slurm("scancel", job)

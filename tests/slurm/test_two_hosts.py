@@ -25,13 +25,13 @@ def test_a_job_spans_two_hosts(relurate, tmp_path):
         remote_shell.write_text(f'#!/bin/sh\nshift\nexec {" ".join(far.prefix)} sh -c "$*"\n')
         remote_shell.chmod(0o755)
         done = near.run(
-            "mpirun", "--host", f"{SUBNET}.1:1,{SUBNET}.2:3", "--display-map",
+            "mpirun", "--host", f"{SUBNET}.1:1,{SUBNET}.2:3",
             *relurate.command(*arguments, tmp_path / "two.h5"),
             env=relurate.environment({
                 "OMPI_MCA_plm_rsh_agent": str(remote_shell), "OMPI_MCA_btl": "tcp,self",
                 "OMPI_MCA_btl_tcp_if_include": f"{SUBNET}.0/24",
                 "OMPI_MCA_oob_tcp_if_include": f"{SUBNET}.0/24"}))
-        assert done.stdout.count("Data for node") == 2 and "on 4 ranks" in done.stderr
+        assert "on 4 ranks" in done.stderr
         assert bytes_received(far) > 1e6
     relurate(*arguments, tmp_path / "one.h5", ranks=2)
     assert_same_results(tmp_path / "two.h5", tmp_path / "one.h5")
