@@ -14,7 +14,8 @@ bool rr_body_open(hid_t file, rr_kind kind, size_t replicates, rr_body *body) {
     return body->reasons > 0 && rr_sheet_open(file, &rr_fit_schema, kind, &body->fits) &&
            rr_sheet_open(file, &rr_span_schema, kind, &body->spans) &&
            rr_sheet_open(file, &rr_entry_schema, kind, &body->pool) &&
-           body->spans.rows == body->fits.rows;
+           body->spans.rows == body->fits.rows && body->spans.columns == rr_span_schema.count &&
+           body->pool.columns == rr_entry_schema.count;
 }
 
 bool rr_body_close(rr_body *body) {

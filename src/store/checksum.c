@@ -1,9 +1,16 @@
 #include "store/checksum.h"
 
+#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
 #include "store/schema.h"
+
+static bool is_blank(const rr_stored_column *column, const void *row) {
+    if (column->type == RR_STORED_TEXT) return !*rr_cell_text(column, row);
+    const double value = rr_cell_number(column, row);
+    return column->type == RR_STORED_REAL ? isnan(value) : value == 0;
+}
 
 static uint64_t hash_row(const rr_schema *schema, rr_kind kind, const void *row) {
     uint64_t sum = 0;
@@ -11,6 +18,7 @@ static uint64_t hash_row(const rr_schema *schema, rr_kind kind, const void *row)
         const rr_stored_column *column = &schema->columns[j];
         if (!column->checked || !(column->kinds & kind)) continue;
         const char *cell = (const char *)row + column->offset;
+        if (is_blank(column, row)) continue;
         uint64_t bits;
         if (column->type == RR_STORED_TEXT) {
             const char *text = rr_cell_text(column, row);

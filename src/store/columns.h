@@ -1,6 +1,6 @@
 /* The columns of the result file, format 1: one table per group. A row here is a field of the row's
- * struct, a dataset and its description. Released rows never change their name, type or meaning,
- * and the reader must do without any that is added later. */
+ * struct, a dataset and its description. Released rows never change their name, type or meaning. A
+ * new one reads as blank (NaN, 0 or NULL) from an older file, and blanks enter no checksum. */
 #ifndef RR_STORE_COLUMNS_H
 #define RR_STORE_COLUMNS_H
 
@@ -48,6 +48,7 @@ typedef enum {
     X(TEXT, overrides, DRAWN, "The --set arguments, one a line") \
     X(TEXT, settings, ALL, "Every setting used, as a sweep file") \
     X(TEXT, sweep_key, DRAWN, "Equal for files of the same sweep") \
+    X(INT, fit_columns, ALL, "Columns of /fits; tells a lost column from one added since") \
     X(LONG, seed, DRAWN, "Of every random number") \
     X(LONG, replicates, ALL, "Fits per configuration") \
     X(LONG, keep_networks, ALL, "Replicates below this number store their networks") \
@@ -204,10 +205,13 @@ typedef enum {
     X(REAL, scale, TABLE, "See offset") \
     X(INT, columns, TABLE, "Columns of the training table, all counted") \
     X(LONG, missing_rows, TABLE, "Rows left out for a missing cell") \
-    X(LONG, outlier_rows, TABLE, "Rows whose response was drawn in") \
+    X(LONG, outlier_rows, TABLE, "Rows left out for a wild response") \
     X(LONG, held_out_rows, TABLE, "Rows behind the held-out errors") \
     X(REAL, train_rmse, TABLE, "Error on the rows fitted") \
     X(REAL, held_out_rmse, TABLE, "Error on held-out rows") \
+    X(REAL, held_out_se, TABLE, "Standard error of held_out_rmse") \
+    X(REAL, inlier_rmse, TABLE, "held_out_rmse without the wild responses") \
+    X(REAL, inlier_linear_rmse, TABLE, "held_out_linear_rmse without the wild responses") \
     X(REAL, held_out_linear_rmse, TABLE, "The linear fit's error on those rows") \
     X(REAL, held_out_constant_rmse, TABLE, "The constant fit's error on those rows")
 // clang-format on

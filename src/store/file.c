@@ -65,8 +65,13 @@ rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err) {
     if (status == RR_OK &&
         !(rr_head_read(handle, contents) &&
           rr_body_open(handle, contents->kind, (size_t)contents->root.replicates, &file->body) &&
-          file->body.fits.rows == rr_contents_fits(contents)))
+          file->body.fits.rows == rr_contents_fits(contents) &&
+          file->body.fits.columns == (size_t)contents->root.fit_columns))
         status = corrupted(path, err);
+    const char *version = contents->root.version;
+    if (status == RR_FAILED && version && strverscmp(version, RELURATE_VERSION) > 0)
+        rr_error_set(err, "%s, or needs the later relurate %.20s that wrote it", err->text,
+                     version);
     if (status == RR_OK)
         *opened = file;
     else

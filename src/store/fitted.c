@@ -24,7 +24,7 @@ static rr_status claim(const char *path, bool overwrite, rr_lock *lock, rr_error
                        "%s exists and is not a model of a table; choose another output", path);
     if (!overwrite)
         return RR_FAIL(err, RR_BAD_INPUT,
-                       "%s exists; choose another output, or give --force to replace it", path);
+                       "%s exists; choose another output, or give --overwrite to replace it", path);
     return RR_OK;
 }
 
@@ -88,6 +88,9 @@ static rr_contents describe_model(const rr_fitted *model, const rr_fitted_report
                                 .held_out_rows = (int64_t)report->held_out_rows,
                                 .train_rmse = report->train_rmse,
                                 .held_out_rmse = report->held_out_rmse,
+                                .held_out_se = report->held_out_se,
+                                .inlier_rmse = report->inlier_rmse,
+                                .inlier_linear_rmse = report->inlier_linear_rmse,
                                 .held_out_linear_rmse = report->held_out_linear_rmse,
                                 .held_out_constant_rmse = report->held_out_constant_rmse};
     contents.table_count = 1;

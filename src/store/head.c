@@ -26,6 +26,9 @@ static bool put_root(hid_t file, rr_contents *contents) {
 }
 
 bool rr_head_create(hid_t file, rr_contents *contents) {
+    contents->root.fit_columns = 0;
+    for (size_t j = 0; j < rr_fit_schema.count; j++)
+        contents->root.fit_columns += (rr_fit_schema.columns[j].kinds & contents->kind) != 0;
     bool ok = put_root(file, contents);
     for (int k = 0; ok && k < RR_STORED_TABLES; k++) {
         const rr_stored_table table = rr_contents_table(contents, k);
@@ -48,7 +51,7 @@ static bool get_root(hid_t file, rr_contents *contents) {
     bool ok = contents->kind != 0;
     for (size_t j = 0; ok && j < rr_root_schema.count; j++) {
         const rr_stored_column *column = &rr_root_schema.columns[j];
-        if (column->kinds & contents->kind)
+        if (H5Aexists(file, column->name) != 0)
             ok = rr_h5_get(file, column->name, column->type,
                            (char *)&contents->root + column->offset);
     }

@@ -28,7 +28,7 @@ enum {
 #define CHECKED(type, name, kinds, description) COLUMN(type, name, kinds, description, true)
 #define UNCHECKED(type, name, kinds, description) COLUMN(type, name, kinds, description, false)
 #define THEORY(name, description) \
-    {#name, description, NULL, RR_STORED_REAL, IN_ALL, offsetof(ROW, theory.name), true},
+    {#name, description, NULL, RR_STORED_REAL, IN_DRAWN, offsetof(ROW, theory.name), true},
 #define SCHEMA(group, dimension, columns) {group, dimension, sizeof(ROW), RR_COUNT(columns), columns}
 
 #define ROW rr_root_row

@@ -15,7 +15,10 @@ bool rr_sheet_open(hid_t file, const rr_schema *schema, rr_kind kind, rr_sheet *
     const hid_t group = H5Gopen2(file, schema->group, H5P_DEFAULT);
     bool ok = group > 0;
     for (size_t j = 0; ok && j < schema->count; j++) {
-        if (!(schema->columns[j].kinds & kind)) continue;
+        if (!(schema->columns[j].kinds & kind) ||
+            H5Lexists(group, schema->columns[j].name, H5P_DEFAULT) == 0)
+            continue;
+        sheet->columns++;
         sheet->types[j] = rr_h5_type(schema->columns[j].type);
         const hid_t dataset = H5Dopen2(group, schema->columns[j].name, H5P_DEFAULT);
         sheet->datasets[j] = dataset;

@@ -8,9 +8,9 @@
 /* {0} may be closed. */
 typedef struct {
     const rr_schema *schema;
-    size_t rows;
+    size_t rows, columns;
     hid_t space;
-    hid_t *datasets, *types; /* By column; 0 for one that this kind of file lacks. */
+    hid_t *datasets, *types; /* By column; 0 for one that the file lacks. */
 } rr_sheet;
 
 /* Lays out the datasets, with their scale and attributes, and writes none of their values. */

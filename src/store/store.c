@@ -47,7 +47,13 @@ static rr_status check_sweep(const rr_store_request *request, const rr_contents 
         return RR_FAIL(err, RR_BAD_INPUT,
                        "%s holds shard %d/%d of this sweep, not %d/%d; choose another output", path,
                        root->shard, root->shards, request->shard, request->shards);
-    if (!root->finished && strcmp(root->version, RELURATE_VERSION) != 0)
+    return RR_OK;
+}
+
+static rr_status check_resumable(const char *path, const rr_root_row *root, rr_error *err) {
+    if (access(path, W_OK) != 0)
+        return RR_FAIL(err, RR_BAD_INPUT, "cannot write %s: %s", path, strerror(errno));
+    if (strcmp(root->version, RELURATE_VERSION) != 0)
         return RR_FAIL(err, RR_BAD_INPUT,
                        "%s was begun by relurate %s, whose fits may differ; finish it with that "
                        "version, or name it in --reuse with another output",
@@ -100,8 +106,8 @@ static rr_status prepare(rr_store *store, const rr_store_request *request, rr_er
 
     const rr_store_state *state = &gather.state;
     const bool finished = gather.contents->root.finished;
-    if (file && (!finished || state->pending) && access(store->lock.path, W_OK) != 0)
-        RR_TRY(RR_FAIL(err, RR_BAD_INPUT, "cannot write %s: %s", request->path, strerror(errno)));
+    if (file && (!finished || state->pending))
+        RR_TRY(check_resumable(request->path, &gather.contents->root, err));
     /* A torn row must not stay marked as done, and a finished file has no room for its redo. */
     if (!file || state->torn || state->reused || (finished && state->pending))
         RR_TRY(rr_gather_write(&gather, store->lock.path, request->room, NULL, err));

@@ -133,19 +133,20 @@ static void print_variables_used(const rr_contents *contents, const rr_network *
 
 static rr_status print_model(const rr_excerpt *excerpt, rr_error *err) {
     static const char *const heads[] = {
-        "<response",     "rows",          "left out",      "depth",       "non-zeros",
-        "training RMSE", "held-out RMSE", "of linear fit", "of constant", NULL};
+        "<response",     "rows", "left out",      "depth",       "non-zeros", "training RMSE",
+        "held-out RMSE", "se",   "of linear fit", "of constant", NULL};
     const rr_table_row *model = excerpt->contents->tables;
     rr_fit_row row;
     RR_CHECK(rr_file_read_fits(excerpt->file, 0, 1, &row, err));
     rr_tabular table = {.heads = heads};
     rr_tabular_add(&table, "%s", model->response);
     rr_tabular_add(&table, "%lld", (long long)excerpt->contents->configs->n);
-    rr_tabular_add(&table, "%lld", (long long)model->missing_rows);
+    rr_tabular_add(&table, "%lld", (long long)(model->missing_rows + model->outlier_rows));
     rr_tabular_add(&table, "%d", row.depth);
     rr_tabular_add(&table, "%lld", (long long)row.nonzeros);
     rr_tabular_number(&table, 4, model->train_rmse);
     rr_tabular_number(&table, 4, model->held_out_rmse);
+    rr_tabular_number(&table, 2, model->held_out_se);
     rr_tabular_number(&table, 4, model->held_out_linear_rmse);
     rr_tabular_number(&table, 4, model->held_out_constant_rmse);
     fputc('\n', excerpt->out);

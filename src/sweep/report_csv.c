@@ -16,9 +16,9 @@ typedef struct {
 } field;
 
 static size_t choose_fields(const rr_schema *const *schemas, rr_kind kind, field *fields) {
-    /* The row's index comes first, and /fits repeats it. */
-    static const char *const left_out[] = {"config", "replicate", "checksum", "axes",
-                                           "input_start"};
+    /* Those that start each row, and those of use within the file only. */
+    static const char *const left_out[] = {"config",   "curve", "n",          "replicate",
+                                           "checksum", "axes",  "input_start"};
     size_t count = 0;
     for (int source = 0; source < SOURCES; source++)
         for (size_t j = 0; schemas[source] && j < schemas[source]->count; j++) {
@@ -57,7 +57,7 @@ rr_status rr_report_csv(const rr_excerpt *excerpt, rr_error *err) {
     field *fields = RR_NEW(field, rr_curve_schema.count + rr_fit_schema.count +
                                       rr_config_schema.count + rr_table_schema.count);
     const size_t count = choose_fields(schemas, contents->kind, fields);
-    fputs("config", excerpt->out);
+    fputs("config,curve,n", excerpt->out);
     for (size_t k = 0; k < count; k++) fprintf(excerpt->out, ",%s", fields[k].column->name);
     fputc('\n', excerpt->out);
 
@@ -69,7 +69,8 @@ rr_status rr_report_csv(const rr_excerpt *excerpt, rr_error *err) {
                                      [FIT] = &fit,
                                      [CONFIG] = &contents->configs[c],
                                      [MODEL] = contents->tables};
-        fprintf(excerpt->out, "%zu", c);
+        fprintf(excerpt->out, "%zu,%d,%lld", c, contents->configs[c].curve,
+                (long long)contents->configs[c].n);
         for (size_t k = 0; k < count; k++)
             print_cell(fields[k].column, rows[fields[k].source], excerpt->out);
         fputc('\n', excerpt->out);

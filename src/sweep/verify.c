@@ -124,8 +124,9 @@ static rr_status examine(audit *self, const char *path, bool risks, rr_sweep *sw
                          rr_error *err) {
     RR_CHECK(rr_file_open(path, &self->file, err));
     const rr_contents *contents = self->contents = rr_file_contents(self->file);
-    if (risks && contents->kind != RR_TABLE_FILE && *contents->root.settings) {
-        RR_CHECK(rr_sweep_parse(path, contents->root.settings, NULL, 0, sweep, err));
+    const char *settings = contents->root.settings;
+    if (risks && contents->kind != RR_TABLE_FILE && settings && *settings) {
+        RR_CHECK(rr_sweep_parse(path, settings, NULL, 0, sweep, err));
         if (sweep->curve_count < contents->curve_count)
             return RR_FAIL(err, RR_FAILED, "the settings in %s do not give its curves", path);
         self->sweep = sweep;
