@@ -5,6 +5,7 @@
 #include <mpi.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -12,6 +13,8 @@ static bool mpi_started;
 static int world_rank, world_size = 1;
 
 static void end_job(int status) {
+    /* With no memory left, MPI_Abort itself can end in exit handlers that wait for other ranks. */
+    alarm(2);
     if (world_size > 1) MPI_Abort(MPI_COMM_WORLD, status);
     _Exit(status);
 }
@@ -22,6 +25,8 @@ void rr_launch(bool needs_mpi) {
     gsl_set_error_handler_off();
     /* A write past the file size limit should fail with a message, not kill the process. */
     signal(SIGXFSZ, SIG_IGN);
+    /* SLURM's warning must not kill a rank before `run` is ready for it. */
+    signal(SIGUSR1, SIG_IGN);
     rr_on_out_of_memory(end_job);
 
     const bool launched =

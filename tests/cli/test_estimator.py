@@ -75,7 +75,7 @@ def test_erm_spends_its_budget_on_the_training_error(run):
         replicates: 2
         estimator: [sparse, erm]
         targets: [{family: rough, t: 2, beta: 1}]
-        network: {sparsity: 150, effort: fast, gap: true}""")
+        network: {sparsity: 150, effort: fast, measure_gap: true}""")
     assert (fits["train_mse"][1] < fits["train_mse"][0]).all()
     assert (fits["nonzeros"][1] > 135).all()
     assert (fits["gap"][0] > fits["gap"][1]).all() and (fits["gap"] >= 0).all()
