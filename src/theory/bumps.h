@@ -4,10 +4,14 @@
 
 #include "theory/classes.h"
 
+/* Summing the derivatives exactly costs the square of their order. Past this one they are bounded
+ * in closed form; such bumps are too low to matter. */
+enum { RR_MOST_EXACT_ORDERS = 128 };
+
 /* Bumps in one layer of a composition. Logs throughout, since beta, tau and J can all be large. */
 typedef struct {
     int inputs; /* tau */
-    int order;  /* k */
+    int orders; /* k + 1, or 0 if log_seminorm stands for all of Gamma. */
     double beta, tail;
     double power;        /* ceil(beta) tail: the exponent of each factor 4u(1-u) in f0. */
     double log_integral; /* log I: of one factor squared. */
@@ -15,7 +19,7 @@ typedef struct {
     double log_radius, log_cap; /* Of K, and of the largest amplitude that the next layer takes. */
     double log_side, log_gain;  /* What the layers below and above do to a bump. */
     double log_seminorm;        /* The last term of Gamma. */
-    double log_derivatives[RR_MAX_BETA]; /* log U_j, for j <= k. */
+    double log_derivatives[RR_MOST_EXACT_ORDERS]; /* log U_j, for j <= k. */
 } rr_bumps;
 
 void rr_bumps_init(rr_bumps *bumps, const rr_composition *g, int layer);

@@ -2,7 +2,7 @@
 #ifndef RR_THEORY_CLASSES_H
 #define RR_THEORY_CLASSES_H
 
-enum { RR_MAX_LAYERS = 16, RR_MAX_BETA = 1000 };
+enum { RR_MAX_LAYERS = 16, RR_MAX_BETA = 1000000 };
 
 /* G(q,d,t,beta,K) of (4.18), with q = layers - 1. No class is declared when layers is 0. */
 typedef struct {

@@ -19,7 +19,8 @@ int rr_taylor_order(double beta) {
 double rr_monomial_count(int d, int degree) {
     const double larger = RR_MAX(d, degree);
     double count = 1;
-    for (int i = 1; i <= RR_MIN(d, degree); i++) count = count * (larger + i) / i;
+    for (int i = 1; i <= RR_MIN(d, degree) && isfinite(count); i++)
+        count = count * (larger + i) / i;
     return count;
 }
 

@@ -233,6 +233,12 @@ def test_failed_assumptions_leave_gaps_and_say_why(sweep, target, settings, miss
     assert reason in sweep(text).stdout
 
 
+def test_a_very_smooth_layer_leaves_the_lower_bound_to_the_others(bounds):
+    rows = [bounds(f"--n 1e4 --d 20000,1 --beta {beta},2 --K 2") for beta in (128, 129, 40001)]
+    assert [row["lower_layer"] for row in rows] == [1, 1, 1]
+    assert rows[0]["lower_bound"] == rows[1]["lower_bound"] == rows[2]["lower_bound"] > 0
+
+
 def test_a_label_stays_text(sweep):
     (row,) = parse(sweep("n: 10\ntargets: [{name: '=1,\"2\"', formula: x1}]\n", "--csv"))
     assert row["label"] == "'=1,\"2\""
