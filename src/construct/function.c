@@ -28,7 +28,8 @@ rr_status rr_function_of_model(rr_model *model, const rr_facts *facts, rr_functi
                               .evaluate = model_evaluate};
     for (int i = 0; i < function->shape.layers; i++) {
         const rr_model_layer layer = rr_model_layer_at(model, i);
-        function->layer[i] = (rr_function_layer){layer.domain, layer.radius, layer.exact, layer.sum};
+        function->layer[i] =
+            (rr_function_layer){layer.domain, layer.radius, layer.exact, layer.sum};
     }
     return RR_OK;
 }
