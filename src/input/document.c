@@ -206,18 +206,20 @@ static rr_status read_stream(reader *in, rr_node **root) {
     }
 }
 
-/* YAML forbids indenting with tabs, but people do. */
-static char *expand_tabs(const char *text, size_t width) {
+/* YAML forbids what typing and pasting bring: tabs to indent, no-break spaces, a code fence. */
+static char *tidy(const char *text, size_t tab_width) {
     size_t size = 1, column = 0;
-    for (const char *c = text; *c; c++) size += *c == '\t' ? width : 1;
-    char *expanded = RR_NEW(char, size), *out = expanded;
+    for (const char *c = text; *c; c++) size += *c == '\t' ? tab_width : 1;
+    char *tidied = RR_NEW(char, size), *out = tidied;
     for (const char *c = text; *c; c++) {
-        const size_t count = *c == '\t' ? width - column % width : 1;
-        memset(out, *c == '\t' ? ' ' : *c, count);
+        const bool no_break = !strncmp(c, "\u00A0", 2), fence = !column && !strncmp(c, "```", 3);
+        const size_t count = *c == '\t' ? tab_width - column % tab_width : 1;
+        memset(out, *c == '\t' || no_break ? ' ' : fence ? '#' : *c, count);
         out += count;
         column = *c == '\n' || *c == '\r' ? 0 : column + count;
+        c += no_break;
     }
-    return expanded;
+    return tidied;
 }
 
 rr_status rr_document_parse(rr_document *doc, const char *source, bool numbered, const char *text,
@@ -229,13 +231,13 @@ rr_status rr_document_parse(rr_document *doc, const char *source, bool numbered,
     /* The editor's tab width is the one at which the entries line up. */
     size_t width = 2;
     do {
-        char *expanded = expand_tabs(text, width);
-        reader in = {.doc = doc, .text = expanded, .source = source, .numbered = numbered};
+        char *tidied = tidy(text, width);
+        reader in = {.doc = doc, .text = tidied, .source = source, .numbered = numbered};
         if (!yaml_parser_initialize(&in.parser)) rr_out_of_memory(sizeof in);
-        yaml_parser_set_input_string(&in.parser, (const yaml_char_t *)expanded, strlen(expanded));
+        yaml_parser_set_input_string(&in.parser, (const yaml_char_t *)tidied, strlen(tidied));
         status = read_stream(&in, root);
         yaml_parser_delete(&in.parser);
-        free(expanded);
+        free(tidied);
     } while (status != RR_OK && strchr(text, '\t') && (width *= 2) <= 8);
     return status;
 }

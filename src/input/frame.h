@@ -27,4 +27,8 @@ rr_status rr_frame_from_arrays(size_t rows, int inputs, const double *x, const d
                                rr_frame *frame, rr_error *err);
 void rr_frame_free(rr_frame *frame);
 
+static inline const double *rr_frame_row(const rr_frame *frame, size_t row) {
+    return frame->x + row * (size_t)frame->variable_count;
+}
+
 #endif

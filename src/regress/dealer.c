@@ -18,8 +18,7 @@ static void fill_block(const rr_deck *deck, size_t first, size_t count, size_t w
     const rr_frame *frame = deck->rows->frame;
     for (size_t i = 0; i < count; i++) {
         const size_t row = deck->rows->rows[first + i];
-        rr_features_of(deck->features, frame->x + row * (size_t)frame->variable_count,
-                       block + i * width);
+        rr_features_of(deck->features, rr_frame_row(frame, row), block + i * width);
         block[(i + 1) * width - 1] = (deck->rows->y[row] - deck->offset) / deck->scale;
     }
 }

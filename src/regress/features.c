@@ -3,6 +3,7 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "network/algebra.h"
 
@@ -22,11 +23,10 @@ static double quantile(const spread *values, double share) {
 
 /* Of a large table, the extremes and a sample of the rest. */
 static void gather(const rr_subset *rows, int variable, spread *values) {
-    const size_t stride = (size_t)rows->frame->variable_count;
     double least = INFINITY, most = -INFINITY;
     values->count = RR_MIN(rows->count, (size_t)MOST_SORTED);
     for (size_t i = 0; i < rows->count; i++) {
-        const double value = rows->frame->x[rows->rows[i] * stride + (size_t)variable];
+        const double value = rr_frame_row(rows->frame, rows->rows[i])[variable];
         if (i < values->count) values->sorted[i] = value;
         least = RR_MIN(least, value);
         most = RR_MAX(most, value);
@@ -103,52 +103,95 @@ static bool warp_maps(int variable, const spread *values, rr_input_map *pieces) 
     return isfinite(knots[RR_PIECES] - knots[0]);
 }
 
-/* Of two levels, one indicator says all. */
-static int first_level(const rr_variable *variable) {
-    return variable->level_count == 2;
+/* Gross values would flatten the others in one input, yet may be real: they get their own. */
+static int add_tails(int variable, const spread *values, rr_input_map *maps) {
+    const rr_input_map core = plain_map(variable, values);
+    const double least = values->sorted[0], most = values->sorted[values->count - 1];
+    int count = 0;
+    if (least < core.low) maps[count++] = onto_unit_interval(variable, RR_NUMERIC, least, core.low);
+    if (most > core.high) maps[count++] = onto_unit_interval(variable, RR_NUMERIC, core.high, most);
+    return count;
+}
+
+static double feature_value(const rr_features *features, size_t feature, const double *values) {
+    const size_t plain = (size_t)features->plain;
+    if (feature < plain) return rr_map_input(&features->maps[feature], values);
+    const rr_input_map *pieces = features->maps + plain + (feature - plain) * RR_PIECES;
+    double sum = 0;
+    for (int k = 0; k < RR_PIECES; k++) sum += rr_map_input(&pieces[k], values);
+    return sum / RR_PIECES;
+}
+
+/* Sorted by their values, so that neither the names nor the order of columns changes a fit. */
+static size_t *order_features(const rr_features *features, const rr_subset *rows) {
+    const size_t count = (size_t)features->plain + (size_t)features->warps;
+    size_t *order = RR_NEW(size_t, count);
+    double *signature = RR_NEW(double, count);
+    for (size_t i = 0; i < RR_MIN(rows->count, (size_t)MOST_SORTED); i++) {
+        const double *values = rr_frame_row(rows->frame, rows->rows[i]),
+                     weight = sqrt((double)i + 2);
+        for (size_t j = 0; j < count; j++)
+            signature[j] += weight * feature_value(features, j, values);
+    }
+    gsl_sort_index(order, signature, 1, count);
+    free(signature);
+    return order;
 }
 
 rr_features rr_features_choose(const rr_subset *rows, bool may_warp) {
     const rr_frame *frame = rows->frame;
-    rr_features features = {0};
-    for (int j = 0; j < frame->variable_count; j++)
-        features.plain +=
-            RR_MAX(1, frame->variables[j].level_count - first_level(&frame->variables[j]));
-    features.maps =
-        RR_NEW(rr_input_map, (size_t)features.plain + (size_t)frame->variable_count * RR_PIECES);
-    rr_input_map *plain = features.maps, *pieces = features.maps + features.plain;
+    const size_t variables = (size_t)frame->variable_count;
+    size_t most = variables * (3 + RR_PIECES);
+    for (size_t j = 0; j < variables; j++) most += (size_t)frame->variables[j].level_count;
+    rr_features features = {.maps = RR_NEW(rr_input_map, most)};
+    rr_input_map *pieces = RR_NEW(rr_input_map, variables * RR_PIECES);
     spread values = {.sorted = RR_NEW(double, MOST_SORTED)};
     for (int j = 0; j < frame->variable_count; j++) {
-        const rr_variable *variable = &frame->variables[j];
-        for (int level = first_level(variable); level < variable->level_count; level++)
-            *plain++ = onto_unit_interval(j, level, 0, 1);
-        if (variable->level_count) continue;
+        const int levels = frame->variables[j].level_count;
+        /* Of two levels, one indicator says all. */
+        for (int level = levels == 2; level < levels; level++)
+            features.maps[features.plain++] = onto_unit_interval(j, level, 0, 1);
+        if (levels) continue;
         gather(rows, j, &values);
         trim(&values);
-        *plain++ = plain_map(j, &values);
-        if (!may_warp || !warp_maps(j, &values, pieces)) continue;
-        pieces += RR_PIECES;
-        features.warps++;
+        features.maps[features.plain++] = plain_map(j, &values);
+        features.plain += add_tails(j, &values, features.maps + features.plain);
+        features.warps +=
+            may_warp && warp_maps(j, &values, pieces + (size_t)features.warps * RR_PIECES);
     }
+    memcpy(features.maps + features.plain, pieces,
+           (size_t)features.warps * RR_PIECES * sizeof *pieces);
+    features.order = order_features(&features, rows);
+    free(pieces);
     free(values.sorted);
     return features;
 }
 
-void rr_features_of(const rr_features *features, const double *values, double *out) {
-    const rr_input_map *map = features->maps;
-    for (int j = 0; j < features->plain; j++) *out++ = rr_map_input(map++, values);
-    for (int j = 0; j < features->warps; j++) {
-        double sum = 0;
-        for (int k = 0; k < RR_PIECES; k++) sum += rr_map_input(map++, values);
-        *out++ = sum / RR_PIECES;
-    }
+void rr_features_free(rr_features *features) {
+    free(features->maps);
+    free(features->order);
 }
 
-void rr_features_attach(const rr_features *features, const rr_network *net, rr_fitted *model,
+void rr_features_of(const rr_features *features, const double *values, double *out) {
+    for (int i = 0; i < features->plain + features->warps; i++)
+        out[i] = feature_value(features, features->order[i], values);
+}
+
+static rr_network in_table_order(const rr_features *features, const rr_network *trained) {
+    rr_network net = rr_network_copy(trained);
+    for (rr_entry *entry = net.entries; entry < net.entries + net.count; entry++)
+        if (!entry->layer && entry->column != RR_BIAS)
+            entry->column = (int32_t)features->order[entry->column];
+    rr_network_sort(&net);
+    return net;
+}
+
+void rr_features_attach(const rr_features *features, const rr_network *trained, rr_fitted *model,
                         rr_class *limits) {
     const int plain = features->plain, all = plain + features->warps;
     bool *used = RR_NEW(bool, all);
-    rr_network_inputs_used(net, used);
+    rr_network net = in_table_order(features, trained);
+    rr_network_inputs_used(&net, used);
     int inputs = plain;
     for (int j = plain; j < all; j++) inputs += used[j] ? RR_PIECES : 0;
     model->inputs = rr_copy(features->maps, (size_t)inputs, sizeof(rr_input_map));
@@ -163,14 +206,15 @@ void rr_features_attach(const rr_features *features, const rr_network *net, rr_f
         }
     }
     if (inputs == plain) {
-        model->network = rr_network_copy(net);
+        model->network = rr_network_copy(&net);
         model->network.width[0] = plain;
     } else {
-        model->network = rr_network_compose(&front, net);
+        model->network = rr_network_compose(&front, &net);
         limits->depth++;
         limits->width = fmax(limits->width, all);
         limits->sparsity += (double)front.count;
     }
     rr_network_free(&front);
+    rr_network_free(&net);
     free(used);
 }

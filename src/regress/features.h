@@ -19,15 +19,16 @@ enum { RR_PIECES = 32 };
 typedef struct {
     int plain, warps;
     rr_input_map *maps; /* The plain ones, then each warp's pieces. */
+    size_t *order;      /* The estimator's input i is feature order[i]. */
 } rr_features;
 
-/* The caller frees the maps. */
 rr_features rr_features_choose(const rr_subset *rows, bool may_warp);
-/* out is [plain + warps]. */
+void rr_features_free(rr_features *features);
+/* out is [plain + warps], in the estimator's order. */
 void rr_features_of(const rr_features *features, const double *values, double *out);
 /* Sets the model's inputs and network from a network that reads the features. A warp in use costs
  * one more layer, which is added to the limits. */
-void rr_features_attach(const rr_features *features, const rr_network *net, rr_fitted *model,
+void rr_features_attach(const rr_features *features, const rr_network *trained, rr_fitted *model,
                         rr_class *limits);
 
 #endif

@@ -15,6 +15,7 @@ static const double PILOT_CAP = 2.5;   /* The pilots see z cut off here. */
 static const double IN_THE_TAIL = 1.5; /* A pilot that predicts beyond this vouches for the row. */
 static const double LEAST_MISS = 1;    /* More than any step within the spread. */
 static const double MISS_FACTOR = 4;   /* Times the 90% quantile of the misses: 6.6 normal sd. */
+static const double CLOSE = 0.2;       /* A miss that shows a level to be real. */
 
 /* Reorders the values. */
 static double quantile(double *values, size_t count, double share) {
@@ -64,9 +65,16 @@ rr_status rr_find_outliers(const rr_group *group, const rr_subset *all, uint64_t
     double *misses = capped;
     for (size_t i = 0; i < count; i++) misses[i] = fabs(capped[i] - pilot[i]);
     const double limit = fmax(LEAST_MISS, MISS_FACTOR * quantile(misses, count, 0.9));
+    /* The edge of a rare, high plateau is missed too, but its level is met elsewhere. */
+    double low = -SUSPECT, high = SUSPECT;
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(z[i] - pilot[i]) > CLOSE) continue;
+        low = fmin(low, z[i] - CLOSE);
+        high = fmax(high, z[i] + CLOSE);
+    }
     for (size_t i = 0; i < count; i++) {
         const bool vouched = pilot[i] * copysign(1, z[i]) > IN_THE_TAIL;
-        outlying[i] = fabs(z[i]) > SUSPECT && fabs(z[i] - pilot[i]) > limit && !vouched;
+        outlying[i] = (z[i] < low || z[i] > high) && fabs(z[i] - pilot[i]) > limit && !vouched;
     }
 done:
     free(z);

@@ -6,8 +6,8 @@
 
 #include "regress/dealer.h"
 
-/* The responses fill [-1,1]; predictions may pass them by half their range. */
-static const double CLIP = 2;
+/* The responses fill [-1,1]; predictions may pass them by their range, as the inputs may. */
+static const double CLIP = 3;
 
 void rr_split_fold(const rr_subset *all, size_t k, size_t folds, const bool *skip, rr_subset *held,
                    rr_subset *rest) {
@@ -38,7 +38,7 @@ rr_status rr_train(const rr_group *group, const rr_subset *rows, const rr_method
                           method->width.rule != RR_RULE_NUMBER &&
                           method->sparsity.rule != RR_RULE_NUMBER;
     const bool own_clip = method->clip.rule == RR_RULE_NUMBER;
-    const rr_features features = rr_features_choose(rows, may_warp);
+    rr_features features = rr_features_choose(rows, may_warp);
     const rr_deck deck = make_deck(rows, &features, !own_clip);
 
     rr_request request = {.method = *method, .key = key};
@@ -60,17 +60,13 @@ rr_status rr_train(const rr_group *group, const rr_subset *rows, const rr_method
         rr_features_attach(&features, &fit.network, model, &report->limits);
     }
     rr_fit_free(&fit);
-    free(features.maps);
+    rr_features_free(&features);
     return status;
-}
-
-static const double *row_of(const rr_frame *frame, size_t row) {
-    return frame->x + row * (size_t)frame->variable_count;
 }
 
 static rr_status predict_linear(const rr_group *group, const rr_subset *training,
                                 const rr_subset *wanted, double *out, rr_error *err) {
-    const rr_features features = rr_features_choose(training, false);
+    rr_features features = rr_features_choose(training, false);
     const rr_deck deck = make_deck(training, &features, true);
     const rr_request request = {.method.estimator = RR_LINEAR, .limits = {NAN, NAN, NAN, NAN}};
     rr_fit fit;
@@ -78,13 +74,13 @@ static rr_status predict_linear(const rr_group *group, const rr_subset *training
     double *inputs = RR_NEW(double, features.plain);
     for (size_t i = 0; status == RR_OK && i < wanted->count; i++) {
         double *prediction = &out[wanted->rows[i]];
-        rr_features_of(&features, row_of(wanted->frame, wanted->rows[i]), inputs);
+        rr_features_of(&features, rr_frame_row(wanted->frame, wanted->rows[i]), inputs);
         rr_fit_predict(&fit, 1, inputs, prediction);
         *prediction = deck.offset + deck.scale * *prediction;
     }
     rr_fit_free(&fit);
     free(inputs);
-    free(features.maps);
+    rr_features_free(&features);
     return status;
 }
 
@@ -97,7 +93,8 @@ static void predict_rows(const rr_fitted *model, const rr_subset *wanted, double
         const size_t count = RR_MIN((size_t)BLOCK, wanted->count - first),
                      *rows = wanted->rows + first;
         for (size_t i = 0; i < count; i++)
-            memcpy(values + i * width, row_of(wanted->frame, rows[i]), width * sizeof(double));
+            memcpy(values + i * width, rr_frame_row(wanted->frame, rows[i]),
+                   width * sizeof(double));
         rr_predictor_run(predictor, count, values, block);
         for (size_t i = 0; i < count; i++) out[rows[i]] = block[i];
     }

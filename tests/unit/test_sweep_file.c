@@ -97,7 +97,8 @@ static void typing_does_not_change_the_sweep(void **state) {
     const char *same[] = {
         "\xEF\xBB\xBF# A study\r\n---\r\nTest-Points: '50'\r\nN: [1e4, 2^10]\r\n\r\nTARGETS:\r\n"
         "\t- Family: ROUGH\r\n\t  D:\t\"3\"\r\nnoise.sd: [.1, .2, .3]\r\n...\r\n",
-        "targets: {d: 3.0, family: rough, beta: 2}\nn: [10_000, 2**10, 1024]\nseed: 1\n"
+        "```yaml\ntargets:\u00A0{d: 3.0, family: rough, beta: 2}\nn: [10_000, 2**10, 1024]\nseed: "
+        "1\n"
         "noise: {law: normal, sd: {from: 0.1, to: 0.3, step: 0.1}}\ntest points: [50]\n",
         "n:\n- 1024\n- 10^4\ntargets:\n\t- &a {family: rough, d:3}\n\t- <<: *a\n\t\tq: 0\n"
         "noise: [{sd: 0.1}, {sd: [0.2, 0.3]}]\ntest_points: 5e1\nnetwork:\n"};
