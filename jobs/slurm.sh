@@ -30,7 +30,8 @@ launch() {
             kill -TERM "$pid"
             break
         fi
-        sleep 0.5
+        sleep 0.5 &
+        wait $! # Unlike a sleep, this gives way to the trap at once.
     done
     trap '' USR1
     wait "$pid" || status=$?

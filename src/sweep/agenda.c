@@ -39,7 +39,7 @@ int rr_workload_next_size(const rr_workload *workload, int above) {
 
 double rr_batch_seconds(int ranks) {
     const double batches_per_second = 1000;
-    return fmin(fmax(ranks / batches_per_second, 0.25), 10);
+    return fmin(fmax(ranks / batches_per_second, 0.5), 10);
 }
 
 static int compare_items(const void *left, const void *right) {

@@ -60,7 +60,7 @@ static rr_status run_shift(driver *self, rr_error *err) {
     self->fits = (counts){state->done, state->failed, state->pending};
 
     rr_shift shift = {job, &self->teams, self->store, .outbox = &self->outbox,
-                      .check_in_seconds = 3 * rr_batch_seconds(world->size)};
+                      .check_in_seconds = 2 * rr_batch_seconds(world->size)};
     shift.checkpoints = rr_checkpoints_open(world, job->file.path, job->file.key);
     shift.queue = rr_queue_open(world, agenda, &self->progress);
     const rr_status status = rr_shift_work(&shift, err);

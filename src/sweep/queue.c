@@ -10,7 +10,7 @@
 enum { TAG_REPORT, TAG_GRANT };
 
 /* A leader waits half of this for each batch, and every waking takes time from rank 0's own fit. */
-static const struct timespec NAP = {.tv_nsec = 2000000};
+static const struct timespec NAP = {.tv_nsec = 3000000};
 
 struct rr_queue {
     MPI_Comm comm;

@@ -23,7 +23,7 @@ def small(relurate, tmp_path_factory):
 def longer(relurate, tmp_path_factory):
     """Long enough to be interrupted."""
     directory = tmp_path_factory.mktemp("longer")
-    sweep = write_sweep(directory / "sweep.yaml", replicates=40)
+    sweep = write_sweep(directory / "sweep.yaml", n="[300, 600]", replicates=25)
     relurate("run", sweep, "-o", directory / "one.h5")
     return sweep, directory / "one.h5"
 
@@ -103,7 +103,7 @@ def test_a_signal_stops_the_run_cleanly(relurate, longer, tmp_path, number, name
         run.send_signal(number)
         status, stderr = run.finish()
     assert status == 75
-    assert f"stopped by {name} with {160 - count_done(out)} of 160 fits left" in stderr
+    assert f"stopped by {name} with {100 - count_done(out)} of 100 fits left" in stderr
     relurate("verify", out)
 
 

@@ -28,7 +28,7 @@ def assert_refused(done, *words):
 def study(relurate, tmp_path_factory):
     """A sweep, its whole result, and a result that was stopped early."""
     home = tmp_path_factory.mktemp("study")
-    sweep = write_sweep(home / "sweep.yaml", replicates=40)
+    sweep = write_sweep(home / "sweep.yaml", n="[300, 600]", replicates=20)
     with start(relurate, "run", sweep, "-o", home / "part.h5") as run:
         wait_until(lambda: count_done(home / "part.h5") > 1)
         run.terminate()
@@ -80,7 +80,7 @@ def test_a_disk_that_fills_up_loses_no_fit(disk, study, tmp_path):
         disk.fill()
         assert_one_message(*run.finish(), "No space left")
     kept = finished_fits(disk.copy_out(tmp_path))
-    assert len(kept) == 160
+    assert len(kept) == 80
     (disk.outside / "filler").unlink()
     assert disk.run(study[0])[0] == 0
     assert finished_fits(disk.copy_out(tmp_path)) == kept

@@ -108,7 +108,7 @@ def slurm(relurate):
 def study(relurate, tmp_path_factory):
     """A sweep, and its result without SLURM."""
     directory = tmp_path_factory.mktemp("study")
-    sweep = write_sweep(directory / "a sweep.yaml", replicates=100)
+    sweep = write_sweep(directory / "a sweep.yaml", n="[300, 600]", replicates=50)
     relurate("run", sweep, "-o", directory / "plain.h5")
     return sweep, directory / "plain.h5"
 

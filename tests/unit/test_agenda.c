@@ -23,7 +23,7 @@ static void drain(rr_agenda *agenda, const rr_demand *demands, int ranks, int *h
             report.forecast = report.seconds += demand->seconds;
             handed[grant.fits[i]]++;
         }
-        assert_true(grant.count <= 1 || report.seconds / ranks <= 0.25);
+        assert_true(grant.count <= 1 || report.seconds / ranks <= rr_batch_seconds(RANKS));
     } while (grant.count);
 }
 
@@ -67,12 +67,18 @@ static void sizes_batches_by_the_measured_pace(void **state) {
     assert_int_equal(grant.count, 1);
     rr_check_in report = {.ranks = 1, .done = 1, .forecast = 0.001, .seconds = 0.012};
     rr_agenda_answer(agenda, &report, &grant);
-    assert_int_equal(grant.count, 20);
+    assert_int_equal(grant.count, 41);
     /* Fits that cost nothing are still left for the other group. */
     report.seconds = 1e-9;
     rr_agenda_answer(agenda, &report, &grant);
     assert_in_range(grant.count, FITS / 5, FITS / 4);
     rr_agenda_destroy(agenda);
+}
+
+static void a_larger_job_does_not_ask_more_often(void **state) {
+    (void)state;
+    for (int ranks = 1; ranks <= 10000; ranks++)
+        assert_true(ranks / rr_batch_seconds(ranks) < 1001);
 }
 
 static void grants_the_pool_in_turn_and_halts_when_it_is_full(void **state) {
@@ -91,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hands_out_each_wanted_fit_once_dearest_first),
         cmocka_unit_test(sizes_batches_by_the_measured_pace),
+        cmocka_unit_test(a_larger_job_does_not_ask_more_often),
         cmocka_unit_test(grants_the_pool_in_turn_and_halts_when_it_is_full),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
