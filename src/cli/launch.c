@@ -36,6 +36,12 @@ void rr_launch(bool needs_mpi) {
         /* A lone process needs no daemon and no fabric, which take 0.3 s to start. */
         setenv("OMPI_MCA_pml", "ob1", 0);
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+        /* Such processes would all share one scratch directory, and delete it under each other. */
+        const char *scratch = getenv("TMPDIR");
+        char *directory =
+            rr_format("%s/relurate.%d.%d", scratch ? scratch : "/tmp", getuid(), getpid());
+        setenv("OMPI_MCA_orte_top_session_dir", directory, 0);
+        free(directory);
     }
     int granted;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &granted);
