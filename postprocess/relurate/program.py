@@ -44,8 +44,8 @@ def summary(path: Path) -> pd.DataFrame:
     return read_output("summary", "--csv", str(path.resolve())).set_index("config")
 
 
-def sample(settings: str, fit: int, test: bool, rows: int | None) -> pd.DataFrame:
+def sample(settings: str, *options: str, rows: int | None) -> pd.DataFrame:
     with tempfile.NamedTemporaryFile("w", suffix=".yaml", encoding="utf-8") as sweep:
         sweep.write(settings)
         sweep.flush()
-        return read_output("sample", sweep.name, "--fit", str(fit), *["--test"] * test, rows=rows)
+        return read_output("sample", sweep.name, *options, rows=rows)

@@ -1,6 +1,5 @@
 """A result file as tables."""
 import os
-import re
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -152,9 +151,13 @@ class Results:
         """The first rows of the fit's training sample or test points, from `relurate sample`."""
         if not self.attrs.get("sweep"):
             raise Error("only the fits of a sweep file have a sample to draw again")
+        options = ["--test"] * test
         if self.kind == "construct":
-            fit *= int(re.findall(r"^replicates: *(\d+)", self.attrs["settings"], re.M)[0])
-        return program.sample(self.attrs["settings"], fit, test, rows)
+            # Its target is the first draw of its curve, and only one family depends on n.
+            fit, n = map(int, self.configs.loc[fit, ["curve", "n"]])
+            n = n if self.curves["family"][fit] == "least-favourable" else 100
+            options += ["--set", f"n={n}", "--set", "replicates=1"]
+        return program.sample(self.attrs["settings"], "--fit", str(fit), *options, rows=rows)
 
 
 def matches(column: pd.Series, wanted: Any) -> Any:

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .panels import Panel, Series, arrange
+from .panels import Arrangement, Panel, Series, arrange
 from .sheet import MOST_PANELS, Entry, Sheet, pages
 from .style import GREY, log_axis, log_range, positive, power
 
 FAILED: Any = {"color": "black", "marker": "x", "markersize": 7, "linestyle": "none", "zorder": 4}
 PENDING: Any = {"markerfacecolor": "white", "linestyle": "none", "zorder": 3}
-NEAR = 30  # A bound that is more than this factor from the data would flatten the curves.
+NEAR = 12  # A bound that is more than this factor from the data would flatten the curves.
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Reference:
     column: str
     name: str
     dashes: tuple[float, ...]
-    only_near: bool = False  # Left out, with a note, where it is far from the data.
+    only_near: bool = False  # Left out, with a note, where it would hide the data.
 
     @property
     def look(self) -> dict[str, Any]:
@@ -42,31 +42,33 @@ class Chart:
     def draw(self, points: pd.DataFrame, settings: pd.DataFrame) -> list[Figure]:
         plan = arrange(points, settings)
         own_legends = not plan.shared or (self.remark is not None and len(plan.panels) <= 2)
-        return [self._page(plan.heading, panels, own_legends)
+        return [self._page(plan, panels, own_legends)
                 for panels in pages(plan.panels, 6 if own_legends else MOST_PANELS)]
 
-    def _page(self, heading: str, panels: list[Panel], own_legends: bool) -> Figure:
+    def _page(self, plan: Arrangement, panels: list[Panel], own_legends: bool) -> Figure:
         tables = [pd.concat([series.rows for series in panel.series]) for panel in panels]
         points = pd.concat(tables)
-        shown = [reference for reference in self.references if self._shows(reference, points)]
+        crowded = max(len(panel.series) for panel in panels) > 4
+        shown = [line for line in self.references if self._shows(line, points, crowded)]
         ranges = [self._range(table, shown) for table in tables]
         whole = self._range(points, shown)
         same_y = bool(np.log(whole[1]) - np.log(whole[0])
-                      <= 2 * np.median(np.diff(np.log(ranges))))
+                      <= 1.6 * np.median(np.diff(np.log(ranges))))
 
         legends = [[self._entry(series, own_legends) for series in panel.series]
                    for panel in panels]
         legend = [] if own_legends else list(dict(sum(legends, [])).items())
         legend = [entry for entry in legend if entry[0]]
         legend += [(line.name, {"color": GREY, **line.look}) for line in shown]
-        sheet = Sheet([panel.title for panel in panels], heading, legend + unfinished(points),
-                      self._note(points, shown), legends if own_legends else None,
-                      0.72 if len(panels) == 1 else 0.85, same_y)
+        sheet = Sheet([panel.title for panel in panels], plan.heading,
+                      legend + unfinished(points), self._note(points, shown),
+                      legends if own_legends else None, 0.72 if len(panels) == 1 else 0.9, same_y,
+                      plan.period)
         for axes, panel, limits in zip(sheet.axes, panels, ranges):
             log_axis(axes, "x", log_range(points[self.x]), sheet.ticks)
             log_axis(axes, "y", whole if same_y else limits, sheet.ticks + 1)
             for series in panel.series:
-                self._draw_series(axes, series)
+                self._draw_series(axes, series, 3.6 if sheet.columns < 4 else 2.6)
             for line in shown:
                 self._draw_reference(axes, line, panel)
         sheet.label(self.x_label, self.y_label)
@@ -76,10 +78,11 @@ class Chart:
         remark = self.remark(series.rows) if self.remark and with_remark else ""
         return ":  ".join(filter(None, [series.label, remark])) or self.y_label, series.look
 
-    def _shows(self, reference: Reference, points: pd.DataFrame) -> bool:
-        values = positive(points[reference.column])
-        low, high = log_range(points[self.y]) if reference.only_near else (0, np.inf)
-        return bool(((values > low / NEAR) & (values / NEAR < high)).any())
+    def _shows(self, line: Reference, points: pd.DataFrame, crowded: bool) -> bool:
+        gaps = np.abs(np.log(positive(points[line.column])) - np.log(positive(points[self.y])))
+        if np.isnan(gaps).all():
+            return False
+        return not line.only_near or (not crowded and np.nanmedian(gaps) < np.log(NEAR))
 
     def _range(self, points: pd.DataFrame, shown: list[Reference]) -> tuple[float, float]:
         mean, margin = points[self.y].to_numpy(), margins(points)
@@ -94,24 +97,22 @@ class Chart:
         for line in self.references:
             values = pd.Series(positive(points[line.column])).dropna()
             if line not in shown and len(values):
-                far.append(f"{line.name} ≥ {power(values.min())}"
-                           if values.min() > points[self.y].max()
-                           else f"{line.name} ≤ {power(values.max())}")
-        return notes(errors("Bands", points), f"Off the scale: {'; '.join(far)}." * bool(far),
-                     missing(points))
+                ends = dict.fromkeys([power(values.min()), power(values.max())])
+                far.append(f"Not drawn: {line.name}, {' to '.join(ends)}.")
+        return notes(errors("Bands", points), *far, missing(points))
 
-    def _draw_series(self, axes: Any, series: Series) -> None:
+    def _draw_series(self, axes: Any, series: Series, size: float) -> None:
         rows = series.rows.sort_values(self.x)
         x, y, margin = positive(rows[self.x]), positive(rows[self.y]), margins(rows)
-        colour, seen = series.look["color"], ~np.isnan(y)
+        colour = series.look["color"]
         floor = np.maximum(y - margin, axes.get_ylim()[0])
-        if seen.sum() > 1:
-            axes.fill_between(x[seen], floor[seen], (y + margin)[seen], color=colour, alpha=0.17,
-                              linewidth=0)
-        else:
-            axes.vlines(x[seen], floor[seen], (y + margin)[seen], color=colour, linewidth=0.8)
-        axes.plot(x[seen], y[seen], **series.look, zorder=3)
-        mark_unfinished(axes, x, y, rows, series.look)
+        axes.fill_between(x, floor, y + margin, color=colour, alpha=0.17, linewidth=0)
+        # A band needs two neighbours, so a lone error becomes a bar.
+        known = np.pad(~np.isnan(floor), 1)
+        lone = known[1:-1] & ~known[:-2] & ~known[2:]
+        axes.vlines(x[lone], floor[lone], (y + margin)[lone], color=colour, alpha=0.4)
+        axes.plot(x, y, **series.look, markersize=size, zorder=3)
+        mark_unfinished(axes, x, y, rows, {**series.look, "markersize": size})
 
     def _draw_reference(self, axes: Any, line: Reference, panel: Panel) -> None:
         owners: dict[tuple[Any, ...], list[str]] = {}

@@ -2,6 +2,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -41,6 +42,15 @@ def untangled(layers: list[Layer], tallest: int) -> list[Any]:
     return heights
 
 
+def by_name(layer: Layer, names: Any) -> tuple[Layer, list[str]]:
+    """Joins the inputs that are pieces of one variable, adding up their weights."""
+    codes, distinct = pd.factorize(names)
+    edges, edge = np.unique(layer.row * len(distinct) + codes[layer.column], return_inverse=True)
+    row, column = np.divmod(edges, max(len(distinct), 1))
+    weight = np.clip(np.bincount(edge, layer.weight), -1, 1)
+    return Layer(len(distinct), row, column, weight, layer.bias), list(distinct)
+
+
 def draw_edges(axes: Any, layer: Layer, left: float, right: float, heights: list[Any]) -> None:
     size = np.abs(layer.weight)
     ends = np.stack([np.full(len(size), left), heights[0][layer.column],
@@ -59,7 +69,8 @@ def network(results: Results, fit: int | None = None) -> list[Figure]:
     net = model.network
     if len(net.value) > MOST_EDGES:
         raise Error(f"a graph shows up to {MOST_EDGES:,} non-zeros, not {len(net.value):,}")
-    layers = net.layers
+    first, names = by_name(net.layers[0], np.array(model.input_names, object)[net.inputs_used])
+    layers = [first, *net.layers[1:]]
     tallest = max(layers[0].inputs, *(len(layer.bias) for layer in layers))
     heights = untangled(layers, tallest)
     # A busy map gets more room than a link of the gain chain.
@@ -77,18 +88,18 @@ def network(results: Results, fit: int | None = None) -> list[Figure]:
                      linewidths=min(0.6, area / 12), zorder=3)
     axes.scatter(np.zeros(len(heights[0])), heights[0], area, "black", marker="s", linewidths=0,
                  zorder=3)
-    names = model.input_names
     stride = -(-len(heights[0]) // MOST_NAMES) or 1
-    for j, height in list(zip(net.inputs_used, heights[0]))[::stride]:
-        axes.annotate(literal(names[j], 1.8), (0, height), (-6, 0), textcoords="offset points",
+    for name, height in zip(names[::stride], heights[0][::stride]):
+        axes.annotate(literal(name, 1.8), (0, height), (-6, 0), textcoords="offset points",
                       ha="right", va="center", size=8.5)
     if len(heights[-1]) == 1:
         axes.annotate(literal(model.response, 1.0, 4), (1, 0), (6, 0), textcoords="offset points",
                       va="center", size=8.5)
     axes.set(xlim=(-0.01, 1.01), ylim=(0.52, -0.52))
     axes.set_axis_off()
+    used = model.inputs["variable"].iloc[net.inputs_used].nunique()
     axes.set_title(f"{literal(caption(results, fit), 6)}\n{len(net.value):,} non-zeros, depth "
-                   f"{net.depth}, {len(net.inputs_used):,} of {net.inputs:,} inputs", size=10)
+                   f"{net.depth}, {used:,} of {len(model.variables):,} inputs", size=10)
     neuron: Any = {"marker": "o", "linestyle": "none", "color": GREY, "markersize": 5}
     axes.legend([Line2D([], [], color=COLOURS[0]), Line2D([], [], color=COLOURS[1]),
                  Line2D([], [], **neuron), Line2D([], [], **neuron, markerfacecolor="white")],

@@ -34,6 +34,7 @@ class Arrangement:
     heading: str  # What all curves share.
     panels: list[Panel]
     shared: bool  # A label has one look in all panels, so one legend serves them.
+    period: int  # With this many panels to a row, each column keeps one value of the last key.
 
 
 def symbol(key: str) -> str:
@@ -115,4 +116,7 @@ def arrange(points: pd.DataFrame, settings: pd.DataFrame) -> Arrangement:
                 label = describe(rows[inner].iloc[0])
                 series.append(Series(label, points.loc[rows.index], looks.get(label, look(place))))
             panels.append(Panel(describe(members[outer].iloc[0]), series))
-    return Arrangement(heading, panels, bool(looks))
+    last = [members[outer[-1]].iloc[0] for members in groups] if len(outer) > 1 else []
+    period = len(set(last))
+    regular = len(panels) == len(last) and last == last[:period] * (len(last) // period)
+    return Arrangement(heading, panels, bool(looks), period if regular else 0)

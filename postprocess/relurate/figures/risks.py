@@ -98,8 +98,11 @@ def sparsity(results: Results) -> list[Figure]:
 def approximation(results: Results) -> list[Figure]:
     """The sup error of constructed networks against their non-zeros, between the two bounds."""
     points, settings = measured(results, "construct")
-    errors = ["nonzeros", "sup_error", "sup_error_bound", "sup_error_lower_bound"]
-    points = points.join(results.fits.set_index("config")[errors]).assign(risk_se=np.nan)
+    columns = ["cells", "precision", "nonzeros", "sup_error", "sup_error_bound",
+               "sup_error_lower_bound"]
+    points = points.join(results.fits.set_index("config")[columns]).assign(risk_se=np.nan)
+    if points.duplicated(["curve", "cells"]).any() and points["cells"].nunique() > 1:
+        settings["m"] = points["precision"].map("{:g}".format)
     references = (replace(UPPER, column="sup_error_bound", name="proved upper bound"),
                   replace(LOWER, column="sup_error_lower_bound",
                           name="lower bound for the class's worst function"))

@@ -12,7 +12,7 @@ Entry = tuple[str, dict[str, Any]]  # Of a legend: a label, and the properties o
 
 FULL_WIDTH, SINGLE_WIDTH = 7.0, 4.8
 MOST_PANELS = 20
-LEFT, RIGHT, TICKS, BELOW, LINE, GAP, HANDLE = 0.68, 0.16, 0.46, 0.46, 0.16, 0.08, 0.5
+LEFT, RIGHT, TICKS, BELOW, LINE, GAP, HANDLE = 0.68, 0.16, 0.42, 0.46, 0.16, 0.08, 0.5
 
 
 class Sheet:
@@ -20,15 +20,17 @@ class Sheet:
 
     def __init__(self, titles: list[str], heading: str, legend: list[Entry], note: str,
                  legends: list[list[Entry]] | None = None, aspect: float = 0.8,
-                 same_y: bool = False) -> None:
+                 same_y: bool = False, period: int = 0) -> None:
         count = len(titles)
         self.columns = min(count, 2 if legends or count == 4 else 3 if count <= 9 else 4)
+        if not legends and self.columns <= period <= 5:
+            self.columns = period
         rows = -(-count // self.columns)
         self.width = SINGLE_WIDTH if count == 1 else FULL_WIDTH
         between = 2 * GAP if same_y else TICKS
         wide = (self.width - LEFT - RIGHT + between) / self.columns - between
-        high = wide * aspect
-        titles = [literal(title, wide + between - GAP, 3) for title in titles]
+        high = max(wide * aspect, 1.15 if count > 1 else 0)
+        titles = [literal(title, 1.1 * wide + between - GAP, 3) for title in titles]
         heading = literal(heading, self.width - LEFT - RIGHT, 2)
         above = GAP + LINE * max(map(line_count, titles))
         under = LINE * max(map(len, legends)) + GAP if legends else 0
@@ -57,7 +59,7 @@ class Sheet:
             self.axes.append(axes)
             if legends:
                 self._add_legend(legends[index], left, bottom + BELOW, wide + between - GAP, 1)
-        self.ticks = 8 if count == 1 else 5 if self.columns < 4 else 4
+        self.ticks = 8 if count == 1 else 5 if self.columns < 4 else 3
 
     def label(self, x: str, y: str) -> None:
         for axes in self.axes[-self.columns:]:

@@ -30,7 +30,7 @@ GREY = "0.35"
 CHARACTERS_PER_INCH = 17
 # Until users' text has been escaped, control characters stand for mathematics and for the blanks
 # at which no line breaks.
-SYMBOLS = {name: chr(14 + i) for i, name in enumerate([*"nqdtsLNFK", "beta"])}
+SYMBOLS = {name: chr(14 + i) for i, name in enumerate([*"nmqdtsLNFK", "beta"])}
 TIE = "\0"
 TYPESET = {TIE: " ", **{mark: f"${name}$" for name, mark in SYMBOLS.items()},
            SYMBOLS["beta"]: r"$\beta$", "$": r"\$"}
@@ -99,9 +99,11 @@ def log_axis(axes: Any, name: str, limits: tuple[float, float], most: int) -> No
 
     stride = -(-len(multiples(1)) // most) or 1
     choices = multiples(1, 2, 5), multiples(1, 3), inside(10 ** decades[decades % stride == 0])
-    ticks = next(ticks for ticks in choices if len(ticks) <= most)
+    if name == "x" and high > 2e4:
+        most = min(most, 6)  # The labels are wide.
+    ticks = next(ticks for ticks in choices if len(ticks) <= most or ticks is choices[-1])
     if len(ticks) < 2:
-        ticks = inside(np.asarray(MaxNLocator(most - 1, steps=[1, 2, 5]).tick_values(low, high)))
+        ticks = inside(np.asarray(MaxNLocator(most, steps=[1, 2, 5]).tick_values(low, high)))
     axis = getattr(axes, f"{name}axis")
     axis.set_major_locator(FixedLocator(ticks))
     axis.set_major_formatter(FuncFormatter(lambda value, _: power(value)))

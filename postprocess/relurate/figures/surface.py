@@ -87,9 +87,9 @@ def over_plane(test: pd.DataFrame, names: list[str], heading: str, note: str,
                                    linewidths=0, zorder=-1))
         axes.set(title=title, xlabel=f"$x_{{{names[0][1:]}}}$")
     panels[0].set_ylabel(f"$x_{{{names[1][1:]}}}$")
-    for image, below, aspect in ((images[0], panels[:2], 50), (images[2], panels[2], 24)):
-        figure.colorbar(image, ax=below, location="bottom", aspect=aspect, pad=0.03,
-                        ticks=MaxNLocator(4, steps=[1, 2, 5]))
+    for image, below, span in ((images[0], panels[:2], 2), (images[2], panels[2], 1)):
+        figure.colorbar(image, ax=below, location="bottom", aspect=24 * span, pad=0.03,
+                        ticks=MaxNLocator(5 * span, steps=[1, 2, 5]))
     figure.suptitle(f"{literal(heading, 5)}. {note}", size=10)
     return figure
 
