@@ -12,6 +12,23 @@ from .layout import read_group
 from .network import Floats, Network, as_points
 
 NUMERIC = -1
+MISSING = ("", "NA", "?")
+
+
+def loosely(text: Any) -> Any:
+    try:
+        return float(str(text))
+    except ValueError:
+        return str(text).strip().lower()
+
+
+def find(wanted: Any, options: list[Any]) -> int | None:
+    """The only option spelt so or, failing that, alike: pandas reads TRUE as True and 2 as 2.0."""
+    for form in (str, loosely):
+        places = [i for i, option in enumerate(options) if form(option) == form(wanted)]
+        if len(places) == 1:
+            return places[0]
+    return None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,22 +54,25 @@ class Model:
 
     def encode(self, data: pd.DataFrame) -> Floats:
         """The variables, found by name, in order. A level becomes its number, a gap NaN."""
-        absent = [name for name in self.variables if name not in data]
-        if absent:
-            raise Error(f"the data have no column {absent[0]!r}")
-        return np.column_stack([self._encode_column(name, data[name]) for name in self.variables])
+        columns = []
+        for name in self.variables:
+            place = find(name, list(data.columns))
+            if place is None:
+                raise Error(f"the data have no column {name!r}, or more than one")
+            columns.append(self._encode_column(name, data.iloc[:, place]))
+        return np.column_stack(columns)
 
     def _encode_column(self, name: str, cells: pd.Series) -> Any:
         if name in self.levels:
-            codes = {level: code for code, level in enumerate(self.levels[name])}
-            values = cells.astype(str).str.strip().map(codes)
-            problem = f"is none of the levels fitted ({', '.join(codes)})"
+            cells = cells.astype(object)
+            values = cells.map({cell: find(cell, self.levels[name]) for cell in cells.unique()})
+            problem = f"is none of the levels fitted ({', '.join(self.levels[name])})"
         else:
             values = pd.to_numeric(cells, errors="coerce")
             problem = "is not a number"
-        unread = cells[values.isna() & cells.notna()]
-        if len(unread):
-            raise Error(f"column {name!r}: {unread.iloc[0]!r} {problem}")
+        for cell in cells[values.isna() & cells.notna()].unique():
+            if str(cell).strip() not in MISSING:
+                raise Error(f"column {name!r}: {cell!r} {problem}")
         return values.to_numpy(dtype=float, na_value=np.nan)
 
     def __call__(self, data: pd.DataFrame | ArrayLike) -> Floats:

@@ -41,20 +41,20 @@ class Graph:
 
 def folded(layers: list[Layer]) -> list[Layer]:
     """Multiplies out the hidden maps whose ReLU cannot act, such as a fit's gain chain."""
-    kept = layers[:1]
-    for layer in layers[1:]:
-        last = kept[-1]
-        linear = len(kept) > 1 and (last.weight >= 0).all() and (last.bias >= 0).all()
-        cheaper = (last.inputs * len(layer.bias)
-                   <= len(last.bias) * (last.inputs + len(layer.bias)))
-        if linear and cheaper and last.prefers_dense and layer.prefers_dense:
-            product = layer.matrix @ last.matrix
+    kept = layers[-1:]
+    for layer in reversed(layers[1:-1]):
+        after = kept[-1]
+        linear = (layer.weight >= 0).all() and (layer.bias >= 0).all()
+        cheaper = (layer.inputs * len(after.bias)
+                   <= len(layer.bias) * (layer.inputs + len(after.bias)))
+        if linear and cheaper and layer.prefers_dense and after.prefers_dense:
+            product = after.matrix @ layer.matrix
             row, column = np.nonzero(product)
-            kept[-1] = Layer(last.inputs, row, column, product[row, column],
-                             layer.matrix @ last.bias + layer.bias)
+            kept[-1] = Layer(layer.inputs, row, column, product[row, column],
+                             after.matrix @ layer.bias + after.bias)
         else:
             kept.append(layer)
-    return kept
+    return layers[:1] + kept[::-1] if len(layers) > 1 else layers
 
 
 def add_sparse(graph: Graph, values: str, layer: Layer) -> str:

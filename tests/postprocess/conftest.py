@@ -30,7 +30,7 @@ test_points: 300
 targets: [{{name: '{AWKWARD}', formula: x1 * x2 / 10, d: 2}}]
 design: {{ranges: [[-2, 3], [10, 20]]}}
 noise: {{sd: 0.2}}
-network: {{effort: fast, sparsity: [40, 80, 160]}}
+network: {{effort: fast, sparsity: [80, 120, 160]}}
 """,
     "construct": """
 n: [100, 1000]

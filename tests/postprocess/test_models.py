@@ -81,6 +81,12 @@ def test_onnx_predicts_as_the_program_does(case, kind, dtype, tolerance, run):
     assert set(stated["variables"]) == set(data)
 
 
+def on_the_cube(network):
+    inputs = pd.DataFrame({"variable": range(3), "level": -1, "low": -np.inf, "high": np.inf,
+                           "offset": 0.0, "scale": 1.0})
+    return Model(network, ["a", "b", "c"], {}, inputs)
+
+
 def random_network(random):
     """Wide and narrow layers, some without a negative entry, with idle neurons and empty maps."""
     depth = int(random.integers(1, 6))
@@ -99,25 +105,36 @@ def random_network(random):
 @pytest.mark.parametrize("run", [interpret, runtime])
 def test_the_forms_agree_on_random_networks(run):
     random = np.random.default_rng(5)
-    inputs = pd.DataFrame({"variable": range(3), "level": -1, "low": -np.inf, "high": np.inf,
-                           "offset": 0.0, "scale": 1.0})
     for _ in range(60):
         network, x = random_network(random), random.uniform(-1, 1, (7, 3))
         expected = through_scipy(network, x)
         np.testing.assert_allclose(network(x), expected.squeeze(), atol=1e-12)
-        proto = Model(network, ["a", "b", "c"], {}, inputs).to_onnx()
-        np.testing.assert_allclose(run(proto, x), expected, atol=1e-12)
+        np.testing.assert_allclose(run(on_the_cube(network).to_onnx(), x), expected, atol=1e-12)
 
 
-def test_onnx_multiplies_out_the_gain_chain(case):
-    model = case("box")[0]
-    products = [node for node in model.to_onnx().graph.node if node.op_type == "Gemm"]
-    assert len(products) < model.network.depth
+def test_onnx_multiplies_out_a_gain_chain():
+    doubling = [(layer, row, column, 1) for layer in range(1, 5) for row in (0, 1)
+                for column in (0, 1)]
+    entries = np.transpose([(0, 0, 0, 1), (0, 1, 0, -1), *doubling, (5, 0, 0, -1)])
+    proto = on_the_cube(Network(3, 6, np.inf, *entries[:3], entries[3] * 1.0)).to_onnx()
+    assert [node.op_type for node in proto.graph.node] == ["Gather", "Gemm", "Relu", "Gemm"]
+    assert interpret(proto, np.array([[-0.5, 0, 0]])) == -4
 
 
-@pytest.mark.parametrize("kind", ["box", "construct"])
-def test_a_stored_risk_is_reproduced_on_the_test_points(files, kind):
-    results = load(files[kind])
+def test_names_and_levels_may_be_spelt_loosely(case):
+    model, data, expected = case("table")
+    data = data.assign(soil=data["soil"].str.upper().fillna("?")).rename(columns={"size": " Size"})
+    np.testing.assert_allclose(model(data.astype({"soil": "category"})), expected)
+
+
+def test_a_construction_is_compared_with_its_own_target(files):
+    results = load(files["construct"])
+    test = results.sample(1, test=True)
+    assert np.abs(results.model(1)(test) - test["f0"]).max() < 2 * results.fits["sup_error"][1]
+
+
+def test_a_stored_risk_is_reproduced_on_the_test_points(files):
+    results = load(files["box"])
     test = results.sample(1, test=True)
     assert np.mean((results.model(1)(test) - test["f0"]) ** 2) == pytest.approx(
         results.fits["risk"][1], rel=1e-9)

@@ -76,7 +76,7 @@ def test_csv_is_labelled_and_keeps_every_digit(files, level, column):
 def test_a_name_stays_text_in_a_spreadsheet(files):
     rows = list(csv.DictReader(io.StringIO(tables.to_csv(load(files["box"])))))
     assert [row["target"] for row in rows] == ["'" + files.awkward] * 3
-    assert [row["network.sparsity"] for row in rows] == ["40", "80", "160"]
+    assert [row["network.sparsity"] for row in rows] == ["80", "120", "160"]
 
 
 @pytest.mark.parametrize("text, cell", [("-x1+2", "'-x1+2"), (" @a", "' @a"), ("+a", "'+a"),

@@ -62,7 +62,7 @@ class Chart:
         legend += [(line.name, {"color": GREY, **line.look}) for line in shown]
         sheet = Sheet([panel.title for panel in panels], plan.heading,
                       legend + unfinished(points), self._note(points, shown),
-                      legends if own_legends else None, 0.72 if len(panels) == 1 else 0.9, same_y,
+                      legends if own_legends else None, 0.72 if len(panels) == 1 else 0.8, same_y,
                       plan.period)
         for axes, panel, limits in zip(sheet.axes, panels, ranges):
             log_axis(axes, "x", log_range(points[self.x]), sheet.ticks)
