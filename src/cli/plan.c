@@ -98,7 +98,7 @@ static void print_plan(const rr_plan *plan, const choices *chosen) {
            ranks == 1 ? "" : "s");
     printf("memory per rank  %s\n", rr_say_bytes(most.bytes).text);
     printf("file size        %s (%s of disk while it runs)\n", rr_say_bytes(packed).text,
-           rr_say_bytes(packed + rr_plan_file_bytes(plan, rr_plan_room(plan))).text);
+           rr_say_bytes(fmax(rr_plan_disk_bytes(plan), 2 * packed)).text);
     print_sbatch(chosen, ranks, wall, most.bytes);
 }
 

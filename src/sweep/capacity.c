@@ -99,24 +99,25 @@ rr_status rr_check_memory(const rr_group *world, const rr_plan *plan, rr_error *
     return rr_group_agree(world, status, err);
 }
 
-/* A directory that cannot be read is left for the store to report. */
-static rr_status check_directory(const rr_plan *plan, const char *path, rr_error *err) {
+/* Infinite where it cannot tell: the store reports a directory that is missing. */
+static double free_bytes_for(const char *path) {
     char *copy = rr_format("%s", path);
     struct statvfs disk;
     const bool known = statvfs(dirname(copy), &disk) == 0 && disk.f_blocks > 0;
     free(copy);
-    if (!known || access(path, F_OK) == 0) return RR_OK;
-    const double available = (double)disk.f_bavail * (double)disk.f_frsize;
-    const double needed =
-        rr_plan_file_bytes(plan, rr_plan_room(plan)) + rr_plan_file_bytes(plan, plan->entries);
-    if (needed <= available) return RR_OK;
-    return RR_FAIL(err, RR_BAD_INPUT,
-                   "%s: not enough space on the disk: the file and its packed copy need %s, and %s "
-                   "is free; make room, or lower keep_networks",
-                   path, rr_say_bytes(needed).text, rr_say_bytes(available).text);
+    return known ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
 }
 
-rr_status rr_check_disk(const rr_group *world, const rr_plan *plan, const char *path,
-                        rr_error *err) {
-    return rr_group_agree(world, world->rank == 0 ? check_directory(plan, path, err) : RR_OK, err);
+rr_status rr_check_space(const rr_group *world, const char *path, double bytes, const char *advice,
+                         rr_error *err) {
+    const bool is_new = world->rank == 0 && access(path, F_OK) != 0;
+    const double available = is_new ? free_bytes_for(path) : INFINITY;
+    rr_status status = RR_OK;
+    if (bytes > available)
+        status = RR_FAIL(
+            err, RR_BAD_INPUT,
+            "%s: not enough space on the disk: the file and its packed copy need %s, and %s "
+            "is free; make room, or %s",
+            path, rr_say_bytes(bytes).text, rr_say_bytes(available).text, advice);
+    return rr_group_agree(world, status, err);
 }

@@ -10,8 +10,8 @@ double rr_node_memory(void);
 
 /* Collective. Checks the largest fits that one node may hold at the same time. */
 rr_status rr_check_memory(const rr_group *world, const rr_plan *plan, rr_error *err);
-/* Collective. A file that exists has its space already. */
-rr_status rr_check_disk(const rr_group *world, const rr_plan *plan, const char *path,
-                        rr_error *err);
+/* Collective. A file that exists has its space already. `advice` follows "make room, or". */
+rr_status rr_check_space(const rr_group *world, const char *path, double bytes, const char *advice,
+                         rr_error *err);
 
 #endif

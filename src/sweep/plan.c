@@ -124,3 +124,7 @@ double rr_plan_file_bytes(const rr_plan *plan, double entries) {
     return rr_store_bytes(RR_SWEEP_FILE, (double)sweep->curve_count,
                           (double)rr_sweep_configs(sweep), (double)rr_sweep_fits(sweep), entries);
 }
+
+double rr_plan_disk_bytes(const rr_plan *plan) {
+    return rr_plan_file_bytes(plan, rr_plan_room(plan)) + rr_plan_file_bytes(plan, plan->entries);
+}

@@ -48,5 +48,7 @@ size_t rr_plan_fits_of(const rr_plan *plan, size_t config);
 double rr_plan_room(const rr_plan *plan);
 /* Of the result file with so many entries. */
 double rr_plan_file_bytes(const rr_plan *plan, double entries);
+/* Of the running file and its packed copy together. */
+double rr_plan_disk_bytes(const rr_plan *plan);
 
 #endif
