@@ -80,12 +80,12 @@ double rr_blend_at(rr_blend *blend, const double *u) {
     rr_monomials_at(&blend->terms, x, monomials);
     for (size_t corner = 0; corner < (size_t)1 << blend->inputs; corner++) {
         double weight = 1, polynomial = 0;
-        size_t node = 0;
-        for (int j = blend->inputs - 1; j >= 0; j--) {
+        size_t node = 0, stride = 1, sides = corner;
+        for (int j = 0; j < blend->inputs; j++, sides /= 2, stride *= (size_t)blend->cells + 1) {
             const double position = x[j] * blend->cells;
-            const int index = RR_MIN((int)position, blend->cells - 1) + (int)(corner >> j & 1);
+            const int index = RR_MIN((int)position, blend->cells - 1) + (int)(sides % 2);
             weight *= 1 - fabs(position - index);
-            node = node * ((size_t)blend->cells + 1) + index;
+            node += stride * index;
         }
         const double *coefficients = blend->coefficients + node * blend->terms.count;
         for (int i = 0; i < blend->terms.count; i++) polynomial += coefficients[i] * monomials[i];

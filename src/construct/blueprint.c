@@ -76,6 +76,20 @@ rr_holder_design rr_blueprint_component(const rr_function *function, const rr_bl
     return rr_sum_design(inputs, 2 * (last ? function->layer[layer].radius : 1));
 }
 
+/* The size of the layer's largest component, which may read fewer than t inputs and is then padded
+ * to the depth of one that reads them all. */
+static rr_size size_as_built(const rr_function *function, const rr_blueprint *blueprint, int layer,
+                             double depth) {
+    int inputs = 1;
+    for (int j = 0; j < rr_function_components(function, layer); j++) {
+        const int *reads, count = function->reads(function->context, layer, j, &reads);
+        inputs = RR_MAX(inputs, count);
+    }
+    rr_size size = rr_blueprint_component(function, blueprint, layer, inputs).size;
+    if (depth > size.depth) size.nonzeros += inputs * (depth - size.depth);
+    return size;
+}
+
 static void count_layer(const rr_function *function, int layer, rr_blueprint *blueprint) {
     if (function->layer[layer].sum) return;
     const bool variant = blueprint->resolutions[layer].variant,
@@ -89,7 +103,7 @@ static void count_layer(const rr_function *function, int layer, rr_blueprint *bl
 rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *recipe, double memory,
                               rr_blueprint *blueprint, rr_error *err) {
     const rr_composition *shape = &function->shape;
-    rr_size components[RR_MAX_LAYERS];
+    rr_size components[RR_MAX_LAYERS], built[RR_MAX_LAYERS];
     double rounded[RR_MAX_LAYERS];
     *blueprint = (rr_blueprint){0};
     for (int i = 0; i < shape->layers; i++) {
@@ -105,6 +119,7 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
             choose_resolution(function, recipe, i, blueprint->layers[i].radius);
         const rr_holder_design design = rr_blueprint_component(function, blueprint, i, shape->t[i]);
         components[i] = design.size;
+        built[i] = size_as_built(function, blueprint, i, design.size.depth);
         rounded[i] = design.size.error + design.rounding;
         count_layer(function, i, blueprint);
     }
@@ -112,7 +127,9 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
     blueprint->rounding =
         rr_composed_error(shape, blueprint->layers, rounded) - blueprint->size.error;
     if (isnan(shape->radius)) blueprint->size.error = NAN;
-    if (rr_size_check(&blueprint->size, memory, err) == RR_OK) return RR_OK;
+    const rr_size needed = rr_join_components(shape, blueprint->layers, built);
+    blueprint->entries = needed.nonzeros;
+    if (rr_size_check(&needed, memory, err) == RR_OK) return RR_OK;
     char *name = rr_blueprint_name(blueprint, shape->layers);
     rr_error_set(err, "with %s %s", name, err->text);
     free(name);

@@ -19,8 +19,9 @@ typedef struct {
 typedef struct {
     rr_resolution resolutions[RR_MAX_LAYERS];
     rr_unit_layer layers[RR_MAX_LAYERS];
-    rr_size size;                     /* Its error is NaN if the function declares no radius. */
-    double rounding;                  /* What double precision may add to that error. */
+    rr_size size;    /* Its error is NaN if the function declares no radius. */
+    double rounding; /* What double precision may add to that error. */
+    double entries;  /* At most; below size.nonzeros where components read fewer than t inputs. */
     int full_layers, variant_layers;  /* The others are sums, with no cells and no precision. */
     bool differentiates, numerically; /* In some layer. */
 } rr_blueprint;

@@ -187,7 +187,8 @@ rr_construction rr_block_construct(const rr_block *block, size_t points) {
     const double nonzeros = (double)result.network.count;
     rr_sup_search search = rr_sup_search_create(built.inputs, NULL, RR_MAX(built.cells, 1));
     result.sup_error = rr_sup_search_run(
-        &search, points ? points : rr_sup_search_budget(nonzeros, nonzeros), block_errors, &built);
+        &search, points ? points : rr_sup_search_budget(&search, nonzeros, nonzeros), block_errors,
+        &built);
     result.points = search.evaluated;
     rr_sup_search_free(&search);
     free(built.exact);

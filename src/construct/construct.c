@@ -132,11 +132,13 @@ static void measure(builder *build, size_t points, rr_construction *construction
     rr_sup_search search =
         rr_sup_search_create(function->shape.d[0], used, RR_MAX(build->blends[0]->cells, 1));
     const double nonzeros = (double)construction->network.count;
-    const size_t on_blend = rr_sup_search_budget(SCALAR_COST * build->blend_terms, nonzeros);
+    const size_t on_blend =
+        rr_sup_search_budget(&search, SCALAR_COST * build->blend_terms, nonzeros);
     construction->blend_error = rr_sup_search_run(&search, on_blend, blend_errors, build);
     build->evaluator = rr_evaluator_create(&construction->network);
     construction->sup_error = rr_sup_search_run(
-        &search, points ? points : rr_sup_search_budget(nonzeros, nonzeros), network_errors, build);
+        &search, points ? points : rr_sup_search_budget(&search, nonzeros, nonzeros),
+        network_errors, build);
     construction->points = search.evaluated;
     rr_sup_search_free(&search);
     free(used);
@@ -171,8 +173,8 @@ rr_status rr_construct(const rr_function *function, const rr_blueprint *blueprin
     builder build = {.function = function, .blueprint = blueprint};
     *construction = (rr_construction){.sup_error = NAN, .blend_error = NAN};
     RR_TRY(create_blends(&build, err));
-    construction->network = build_layer(&build, 0);
-    for (int i = 1; i < function->shape.layers; i++)
+    construction->network = rr_network_carry(function->shape.d[0], 0);
+    for (int i = 0; i < function->shape.layers; i++)
         rr_network_then(&construction->network, build_layer(&build, i));
     RR_TRY(check_parameters(blueprint, &construction->network, err));
     measure(&build, points, construction);

@@ -7,9 +7,10 @@
 #include "base/memory.h"
 #include "construct/blocks.h"
 
-size_t rr_sup_search_budget(double cost, double nonzeros) {
+size_t rr_sup_search_budget(const rr_sup_search *search, double cost, double nonzeros) {
     const double fewest = 2 * RR_SEARCH_BATCH, enough = fmin(8192 + nonzeros, 131072), work = 5e8;
-    return (size_t)fmax(fewest, fmin(enough, work / cost));
+    const double drawing = 100.0 * search->points.dimension + search->inputs;
+    return (size_t)fmax(fewest, fmin(enough, work / (cost + drawing)));
 }
 
 rr_sup_search rr_sup_search_create(int inputs, const bool *used, int cells) {

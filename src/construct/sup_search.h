@@ -26,7 +26,7 @@ typedef struct {
 
 /* How many points to give to a network with so many non-zeros, when one point costs as much as
  * `cost` non-zeros. A larger network has more places to look at, and dearer points. */
-size_t rr_sup_search_budget(double cost, double nonzeros);
+size_t rr_sup_search_budget(const rr_sup_search *search, double cost, double nonzeros);
 
 /* `used` marks at least one input; NULL stands for all. */
 rr_sup_search rr_sup_search_create(int inputs, const bool *used, int cells);

@@ -40,6 +40,11 @@ rr_network rr_network_compose(const rr_network *first, const rr_network *second)
 }
 
 void rr_network_then(rr_network *net, rr_network next) {
+    if (net->depth == 0) { /* Nothing need be copied. */
+        rr_network_free(net);
+        *net = next;
+        return;
+    }
     append(net, &next);
     rr_network_free(&next);
 }

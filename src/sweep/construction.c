@@ -105,7 +105,7 @@ static rr_status plan_configuration(grid *self, size_t config, bool *has_variant
     if (status != RR_OK)
         return RR_FAIL(err, status, "%s: %s%s: %s", open.curve->origin, open.curve->label,
                        open.curve->facts.unit_cube ? "" : ", mapped to the unit cube", err->text);
-    const double nonzeros = open.blueprint.size.nonzeros;
+    const double nonzeros = open.blueprint.entries;
     self->demands[config] = (rr_demand){0.01 + 1e-7 * fmin(30 * nonzeros, 1e7 + nonzeros), 1};
     self->entries += (size_t)nonzeros;
     *has_variant |= open.blueprint.variant_layers > 0;

@@ -71,8 +71,8 @@ def points(inputs, count=400):
 def test_a_formula_meets_theorem_4_5(construct, d, beta, radius, cells, m, options, depth,
                                      nonzeros, bound):
     total = "+".join(f"x{j + 1}" for j in range(d))
-    path, _ = construct(f"targets: [{{formula: 'sin(({total})/{d})/8', beta: {beta}, K: {radius}}}]",
-                        "--cells", cells, "--precision", m, *options)
+    target = f"{{formula: sin(({total})/{d})/8, beta: {beta}, K: {radius}}}"
+    path, _ = construct(f"targets: [{target}]", "--cells", cells, "--precision", m, *options)
     fits, x = columns(path), points(d)
     error = np.abs(evaluate(path, 0, x)[:, 0] - np.sin(x.mean(axis=1)) / 8).max()
     assert fits["depth"][0] == depth and fits["nonzeros"][0] <= nonzeros
@@ -126,6 +126,12 @@ def test_the_shipped_study_lies_between_its_bounds(relurate, tmp_path):
     assert (fits["sup_error"][1::2] < fits["sup_error"][::2]).all()
 
 
+def test_idle_inputs_cost_nothing(construct):
+    path, _ = construct("targets: [{formula: x7*x2, d: 10, beta: 2, K: 6}]", "--cells", 4)
+    fits = columns(path)
+    assert fits["inputs_used"][0] == 2 and fits["nonzeros"][0] < 3e4 and fits["sup_error"][0] < 0.02
+
+
 def test_without_a_radius_no_bound_is_claimed(construct):
     path, _ = construct("targets: [{formula: 100*x1^2, beta: 2}]", "--cells", 10)
     fits = columns(path)
@@ -135,7 +141,8 @@ def test_without_a_radius_no_bound_is_claimed(construct):
 
 
 def test_a_small_radius_is_refused_with_the_norm_seen(construct):
-    path, done = construct("n: 100\ntargets:\n  - {formula: sin(2*pi*x1), beta: 2, K: 30}", status=2)
+    path, done = construct("n: 100\ntargets:\n  - {formula: sin(2*pi*x1), beta: 2, K: 30}",
+                           status=2)
     seen = float(re.search(r"sweep.yaml:3.*K = 30 is too small.*least ([\d.]+)", done.stderr)[1])
     assert 46 < seen <= 1 + 2 * np.pi + 4 * np.pi ** 2 and not path.exists()
 

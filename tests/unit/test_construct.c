@@ -103,6 +103,8 @@ static rr_blueprint check(rr_function *function, const rr_recipe *recipe) {
     if (rr_construct_plan(function, recipe, MEMORY, &blueprint, &err)) fail_msg("%s", err.text);
     if (rr_construct(function, &blueprint, POINTS, &built, &err)) fail_msg("%s", err.text);
     assert_in_class(&built.network, blueprint.size);
+    assert_true(built.network.count <= blueprint.entries &&
+                blueprint.entries <= blueprint.size.nonzeros);
     const double bound = blueprint.size.error + blueprint.rounding;
     assert_true(built.sup_error <= bound);
     for (int point = 0; point < 4; point++) {
