@@ -10,6 +10,7 @@
 #include "store/body.h"
 #include "store/checksum.h"
 #include "store/dataset.h"
+#include "store/guard.h"
 #include "store/head.h"
 
 /* Entries are read ahead, since the next fit's network usually follows this one's. */
@@ -61,6 +62,7 @@ rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err) {
     rr_contents *contents = &file->contents;
     file->path = rr_format("%s", path);
     const hid_t handle = file->body.file = rr_h5_open(path, H5F_ACC_RDONLY);
+    rr_guard_begin(path);
     rr_status status = check_format(handle, path, err);
     if (status == RR_OK &&
         !(rr_head_read(handle, contents) &&
@@ -76,6 +78,7 @@ rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err) {
         *opened = file;
     else
         rr_file_close(file);
+    rr_guard_end();
     return status;
 }
 

@@ -24,7 +24,7 @@ static rr_status claim(const char *path, bool overwrite, rr_lock *lock, rr_error
                        "%s exists and is not a model of a table; choose another output", path);
     if (!overwrite)
         return RR_FAIL(err, RR_BAD_INPUT,
-                       "%s exists; choose another output, or give --overwrite to replace it", path);
+                       "%s exists; choose another output, or give --force to replace it", path);
     return RR_OK;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "store/checksum.h"
+#include "store/guard.h"
 #include "store/sheet.h"
 
 static bool put_root(hid_t file, rr_contents *contents) {
@@ -63,6 +64,7 @@ static bool read_table(hid_t file, rr_kind kind, rr_stored_table table) {
     rr_sheet sheet;
     bool ok = rr_sheet_open(file, table.schema, kind, &sheet);
     if (ok) {
+        rr_guard_allow(sheet.rows);
         *table.count = sheet.rows;
         *table.rows = rr_alloc(sheet.rows, table.schema->row_size);
         rr_blank_rows(table.schema, sheet.rows, *table.rows);

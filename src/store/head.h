@@ -5,7 +5,8 @@
 #include "store/h5.h"
 
 bool rr_head_create(hid_t file, rr_contents *contents);
-/* False unless the contents match their checksum. Free them whatever the outcome. */
+/* False unless the contents match their checksum. Free them whatever the outcome. Call it
+ * under the guard (guard.h). */
 bool rr_head_read(hid_t file, rr_contents *contents);
 
 /* Opens the file and overwrites its statistics, which changes no metadata. */

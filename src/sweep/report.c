@@ -30,6 +30,11 @@ static void print_counts(const rr_excerpt *excerpt) {
         fputs("Unfinished: the figures are those of the fits done so far.\n", excerpt->out);
 }
 
+void rr_report_footnotes(size_t count, const rr_footnote *notes, FILE *out) {
+    for (size_t i = 0, shown = 0; i < count; i++)
+        if (notes[i].shown) fprintf(out, "%s%s\n", shown++ ? "" : "\n", notes[i].text);
+}
+
 static void add_code(rr_tabular *table, const char *meanings, int code) {
     char *meaning = rr_meaning_of(meanings, code);
     rr_tabular_add(table, "%s", meaning);
@@ -76,13 +81,12 @@ static rr_status print_failures(const rr_excerpt *excerpt, rr_error *err) {
 }
 
 static rr_status print_constructions(const rr_excerpt *excerpt, rr_error *err) {
-    static const char *const heads[] = {"fit",       "<target",      "n",     "<construction",
-                                        "<form",     "<derivatives", "depth", "width",
-                                        "non-zeros", "sup error",    "bound", "risk",
-                                        NULL};
+    static const char *const heads[] = {
+        "fit",   "<target",   "n",           "<construction", "<form", "<derivatives", "depth",
+        "width", "non-zeros", "class floor", "sup error",     "bound", "risk",         NULL};
     rr_tabular table = {.heads = heads};
     rr_status status = RR_OK;
-    bool unbounded = false;
+    bool floored = false, unbounded = false, rounded = false;
     for (size_t fit = excerpt->first_config; fit < excerpt->end_config; fit++) {
         const rr_config_row *config = &excerpt->contents->configs[fit];
         rr_fit_row row;
@@ -97,20 +101,27 @@ static rr_status print_constructions(const rr_excerpt *excerpt, rr_error *err) {
         rr_tabular_add(&table, "%d", row.depth);
         rr_tabular_add(&table, "%d", row.width);
         rr_tabular_add(&table, "%lld", (long long)row.nonzeros);
+        rr_tabular_number(&table, 3, row.sup_error_lower_bound);
         rr_tabular_number(&table, 3, row.sup_error);
         if (row.sup_error_bound >= 2 * row.clip)
             rr_tabular_add(&table, "%.3g (vacuous)", row.sup_error_bound);
         else
             rr_tabular_number(&table, 3, row.sup_error_bound);
-        unbounded = unbounded || isnan(row.sup_error_bound);
+        floored |= !isnan(row.sup_error_lower_bound);
+        unbounded |= isnan(row.sup_error_bound);
+        rounded |= row.sup_error > row.sup_error_bound;
         rr_tabular_number(&table, 3, row.risk);
     }
 done:
     fputc('\n', excerpt->out);
     rr_tabular_print(&table, "", excerpt->out);
-    if (unbounded)
-        fputs("\nA formula without K has no bound: its network is built for a measured radius.\n",
-              excerpt->out);
+    const rr_footnote notes[] = {
+        {floored, "class floor: some f0 of the class is this far from every network of this size "
+                  "(Theorem 4.19)."},
+        {unbounded,
+         "A formula without K has no bound: its network is built for a measured radius."},
+        {rounded, "A bound assumes exact arithmetic; doubles may add /fits/rounding_allowance."}};
+    rr_report_footnotes(RR_COUNT(notes), notes, excerpt->out);
     return status;
 }
 

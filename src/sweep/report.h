@@ -27,6 +27,12 @@ typedef struct {
     FILE *out;
 } rr_excerpt;
 
+typedef struct {
+    bool shown;
+    const char *text;
+} rr_footnote;
+
+void rr_report_footnotes(size_t count, const rr_footnote *notes, FILE *out);
 /* The tables of a sweep. */
 void rr_report_risks(const rr_excerpt *excerpt, bool points);
 rr_status rr_report_csv(const rr_excerpt *excerpt, rr_error *err);

@@ -1,6 +1,7 @@
 /* The points and slopes of a sweep's curves, as text. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/tabular.h"
 #include "sweep/report.h"
 
@@ -87,19 +88,14 @@ static void print_legend(const rr_excerpt *excerpt, bool points) {
         paired |= point->pairs > 0;
         bounds |= points && !(isnan(point->theory.lower_bound) && isnan(point->theory.upper_bound));
     }
-    const struct {
-        bool shown;
-        const char *text;
-    } notes[] = {
+    const rr_footnote notes[] = {
         {slopes, "slope: of log mean risk on log n."},
         {theory, "theory: the slope of the rate, which leaves out logarithms and is not a bound."},
         {paired, "vs sparse: risk minus that of `sparse` on the same draws."},
         {bounds, "lower bound: for every estimator, on the worst target of the class.\n"
                  "upper bound: for the exact minimiser in the best class, not for these fits."},
         {!points, "--points lists the points of every curve, and --curve I those of one."}};
-    fputc('\n', excerpt->out);
-    for (size_t i = 0; i < sizeof notes / sizeof notes[0]; i++)
-        if (notes[i].shown) fprintf(excerpt->out, "%s\n", notes[i].text);
+    rr_report_footnotes(RR_COUNT(notes), notes, excerpt->out);
 }
 
 void rr_report_risks(const rr_excerpt *excerpt, bool points) {

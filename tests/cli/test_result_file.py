@@ -259,6 +259,15 @@ def test_a_file_that_lost_a_column_is_refused(relurate, sweep, copy, name):
     assert copy.read_bytes() == before
 
 
+@pytest.mark.parametrize("damage", [bytes(64), b"\xff\xff\xff\x7f"])
+def test_a_damaged_heap_of_strings_is_refused(relurate, copy, damage):
+    data = bytearray(copy.read_bytes())
+    size = data.index(b"GCOL") + 24  # Of the first string.
+    data[size:size + len(damage)] = damage
+    copy.write_bytes(data)
+    assert "corrupted" in relurate("summary", copy, status=1).stderr
+
+
 def test_other_files_are_refused_with_the_cause(relurate, sweep, copy, shards, tmp_path):
     with h5py.File(tmp_path / "foreign.h5", "w") as file:
         file["x"] = [1, 2]
