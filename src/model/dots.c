@@ -40,6 +40,15 @@ static int shift_between(term a, term b) {
     return shift;
 }
 
+/* Whether the term before `left`, linked to it by token `link`, suggests another pattern, as in
+ * "x1 + x3 + ..." and "x1 - x2 + ...". */
+static bool hints_otherwise(const rr_tokens *tokens, long link, term left, const rr_token *join) {
+    if (link < 1) return false;
+    const int step = shift_between(term_at(tokens, link - 1, -1, join), left);
+    if (rr_token_among(&tokens->items[link], join->text)) return step > 1;
+    return step > 0 && rr_token_among(&tokens->items[link], rr_token_among(join, "+") ? "-" : "/");
+}
+
 /* Adds the terms for the dots at `at`, each with its joining symbol after it. */
 static rr_status add_terms(const rr_tokens *tokens, long at, rr_tokens *out, rr_error *err) {
     const rr_token *dots = &tokens->items[at];
@@ -48,9 +57,8 @@ static rr_status add_terms(const rr_tokens *tokens, long at, rr_tokens *out, rr_
         return RR_FAIL(err, RR_BAD_INPUT, "'...' needs the same +, * or comma on both sides");
     const term left = term_at(tokens, at - 2, -1, dots - 1);
     const term right = term_at(tokens, at + 2, 1, dots - 1);
-    const term before = term_at(tokens, at - 3 - left.count, -1, dots - 1);
-    const int shift = shift_between(left, right), step = shift_between(before, left);
-    if (shift < 1 || step > 1 || (step == 1 && !rr_token_among(left.items - 1, dots[-1].text)))
+    const int shift = left.count ? shift_between(left, right) : 0;
+    if (shift < 1 || hints_otherwise(tokens, at - 2 - left.count, left, dots - 1))
         return RR_FAIL(err, RR_BAD_INPUT,
                        "the terms around '...' must differ only in inputs that rise by 1 a term");
     if (out->count + (size_t)shift * (size_t)(left.count + 1) > RR_MAX_FORMULA)

@@ -72,10 +72,11 @@ def test_a_cmake_project_gets_the_program_s_results(relurate, prefix, tmp_path):
     (tmp_path / "table.csv").write_text("x1,x2,y\n" + rows)
     (tmp_path / "point.csv").write_text("x1,x2\n0.5,0.7\n")
     relurate(*"fit table.csv --target y --set network.effort=fast -o cli.h5".split(), cwd=tmp_path)
-    for file, same in [("fitted.h5", "fitted.h5"), ("built.h5", "built.h5"), ("cli.h5", "fitted.h5")]:
+    results["cli.h5"] = results["fitted.h5"]
+    for file in ["fitted.h5", "built.h5", "cli.h5"]:
         relurate("verify", file, cwd=tmp_path)
         value = float(relurate("predict", file, "point.csv", cwd=tmp_path).stdout.split()[-1])
-        assert value == pytest.approx(results[same][0], rel=1e-12)
+        assert value == pytest.approx(results[file][0], rel=1e-12)
         assert value == pytest.approx(0.35, abs=0.02)
 
 
