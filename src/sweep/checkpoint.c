@@ -90,6 +90,10 @@ void *rr_checkpoint_load(const rr_checkpoints *checkpoints, size_t fit, int rank
                        sum == checksum(checkpoints, fit, ranks, state, *size);
     fclose(file);
     if (sound) return state;
+    fprintf(stderr,
+            "fit %zu starts over: its checkpoint is damaged, or comes from another group size, "
+            "instruction set or version\n",
+            fit);
     free(state);
     return NULL;
 }

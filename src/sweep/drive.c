@@ -137,6 +137,8 @@ rr_status rr_drive(const rr_group *world, const rr_job *job, size_t *failed, rr_
     driver self = {.world = world, .job = job, .progress = rr_progress_start()};
     RR_CHECK(rr_store_open(world, &job->file, &self.store, err));
     if (world->rank == 0) announce(&self);
+    if (world->rank == 0 && !rr_store_state_of(self.store)->resumed)
+        rr_checkpoints_remove(job->file.path);
     self.teams = rr_teams_form(world, &job->workload);
     const rr_status status = run_shifts(&self, err);
     rr_teams_free(&self.teams);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/clock.h"
+#include "base/cpu_time.h"
 #include "base/memory.h"
 #include "sweep/simulate.h"
 
@@ -38,7 +38,7 @@ static bool try_config(const rr_plan *plan, size_t config, size_t replicate, rr_
 /* Configurations are picked in proportion to their cost, so the plain mean of their paces scales
  * the total. Steps of the golden ratio spread the picks evenly wherever the budget ends them. */
 rr_calibration rr_calibrate(const rr_plan *plan) {
-    const double began = rr_seconds(), golden = (sqrt(5) - 1) / 2;
+    const double began = rr_cpu_seconds(), golden = (sqrt(5) - 1) / 2;
     double paces = 0, nonzeros = 0, forecast_nonzeros = 0;
     int pilots = 0;
     for (size_t i = 0; i < RR_MIN(plan->fits, MOST_PILOTS); i++) {
@@ -49,7 +49,7 @@ rr_calibration rr_calibrate(const rr_plan *plan) {
         nonzeros += found.nonzeros;
         forecast_nonzeros += forecast.nonzeros;
         pilots++;
-        if (rr_seconds() - began > BUDGET_SECONDS) break;
+        if (rr_cpu_seconds() - began > BUDGET_SECONDS) break;
     }
     return (rr_calibration){pilots, pilots ? paces / pilots : 1,
                             forecast_nonzeros > 0 ? nonzeros / forecast_nonzeros : 1};

@@ -1,6 +1,7 @@
 #include "sweep/shift.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,7 +9,8 @@
 #include "base/memory.h"
 #include "sweep/stop.h"
 
-/* A fit runs this long before it heeds a stop: a short one just ends, and a long one advances. */
+/* From its first poll, a fit runs this long before it heeds a stop: a short one just ends, and a
+ * long one advances in every turn. */
 static const double GRACE_SECONDS = 0.25;
 static const size_t NO_FIT = SIZE_MAX;
 
@@ -51,7 +53,7 @@ typedef struct {
     rr_error *err;
 
     rr_task task; /* The running fit. */
-    double began, saved;
+    double first_poll, saved;
 } worker;
 
 /* Consecutive fits go in one write. */
@@ -116,8 +118,9 @@ static void check_in_if_due(worker *self, double now) {
 static rr_verdict poll(void *context) {
     worker *self = context;
     const double now = rr_seconds(), period = self->shift.job->checkpoint_seconds;
+    self->first_poll = fmin(self->first_poll, now);
     check_in_if_due(self, now);
-    if (self->halted && now - self->began >= GRACE_SECONDS) return RR_SAVE_AND_STOP;
+    if (self->halted && now - self->first_poll >= GRACE_SECONDS) return RR_SAVE_AND_STOP;
     return period > 0 && now - self->saved >= period ? RR_SAVE : RR_GO_ON;
 }
 
@@ -148,7 +151,8 @@ static void run_fit(worker *self, const rr_group *group, size_t fit) {
         state = rr_checkpoint_load(self->shift.checkpoints, fit, group->size, &watch.saved_size);
     watch.saved = state;
     self->task = (rr_task){fit, group, &watch};
-    self->began = self->saved = rr_seconds();
+    self->first_poll = INFINITY;
+    const double began = self->saved = rr_seconds();
 
     rr_finished finished = {.fit = fit, .row = rr_blank_fit()};
     rr_error err;
@@ -161,7 +165,7 @@ static void run_fit(worker *self, const rr_group *group, size_t fit) {
 
     finished.row.status = status == RR_OK ? RR_FIT_DONE : RR_FIT_FAILED;
     finished.row.ranks = group->size;
-    finished.row.seconds = rr_seconds() - self->began;
+    finished.row.seconds = rr_seconds() - began;
     if (status != RR_OK) finished.reason = rr_format("%s", err.text);
     post(self->shift.outbox, &finished);
 }

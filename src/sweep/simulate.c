@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/cpu_time.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "estimate/rivals/rows.h"
@@ -136,9 +136,9 @@ rr_cost rr_run_pilot(const rr_sweep *sweep, size_t curve, double n, size_t repli
     rr_fit_row row = rr_blank_fit();
     rr_network network = {0};
     rr_error ignored;
-    const double began = rr_seconds();
+    const double began = rr_cpu_seconds();
     const rr_status status = run_trial(&what, &task, &row, &network, &ignored);
     rr_network_free(&network);
-    return (rr_cost){.seconds = status == RR_OK ? rr_seconds() - began : NAN,
+    return (rr_cost){.seconds = status == RR_OK ? rr_cpu_seconds() - began : NAN,
                      .nonzeros = (double)row.nonzeros};
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/cpu_time.h"
 #include "base/memory.h"
 #include "sweep/drive.h"
 
@@ -20,23 +21,17 @@ typedef struct {
 
 static double last_fit_ended;
 
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static rr_status pretend(const void *context, const rr_task *task, rr_fit_row *row,
                          rr_network *network, rr_error *err) {
     (void)err;
     const load *fits = context;
-    const double end = thread_seconds() + fits->seconds;
+    const double end = rr_cpu_seconds() + fits->seconds;
     *network = rr_network_create(fits->entries, 1);
     for (int j = 0; j < fits->entries; j++) rr_network_add(network, 0, 0, j, 0.5);
     row->risk = 1 + (double)(task->fit % 7);
     row->depth = 1;
     row->nonzeros = fits->entries;
-    while (thread_seconds() < end) task->watch->poll(task->watch->context);
+    while (rr_cpu_seconds() < end) task->watch->poll(task->watch->context);
     last_fit_ended = rr_seconds();
     return RR_OK;
 }

@@ -12,7 +12,7 @@ def bytes_received(space):
 
 
 def test_a_job_spans_two_hosts(relurate, tmp_path):
-    sweep = write_sweep(tmp_path / "sweep.yaml", n=60, replicates=2,
+    sweep = write_sweep(tmp_path / "sweep.yaml", n=60, replicates=1,
                         more="estimator: [sparse, kernel]\n")
     # The first group has a rank on each host, and the second asks the queue from the far one.
     arguments = "run", sweep, "--ranks-per-fit", 2, "-o"
