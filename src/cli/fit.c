@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/data_file.h"
@@ -35,12 +36,11 @@ static rr_status assign(const rr_table *table, const char *word, rr_role role, r
 }
 
 static rr_status load(const request *asked, rr_frame *frame, rr_error *err) {
-    const bool numbered = !asked->target[strspn(asked->target, "0123456789")];
     rr_data_file data;
     rr_role *roles = NULL;
     int target;
     rr_status status;
-    RR_TRY(rr_data_open(&data, asked->data, &asked->reading, numbered ? NULL : asked->target, err));
+    RR_TRY(rr_data_open(&data, asked->data, &asked->reading, asked->target, err));
     RR_TRY(rr_table_pick(&data.table, asked->target, &target, err));
     roles = RR_NEW(rr_role, data.table.columns);
     roles[target] = RR_ROLE_RESPONSE;
@@ -124,6 +124,9 @@ static rr_status fit(const request *asked, rr_regress_options *options, rr_error
     RR_TRY(rr_method_parse(asked->overrides.items, asked->overrides.count, &options->method,
                            &options->seed, &settings, err));
     RR_TRY(rr_group_agree(&group, leads ? prepare(asked, &frame, err) : RR_OK, err));
+    if (leads && isatty(STDERR_FILENO))
+        fprintf(stderr, "fitting %zu rows at effort %s\n", frame.rows,
+                rr_effort_names[options->method.effort]);
     RR_TRY(rr_regress(&group, &frame, options, &model, &report, err));
     if (leads) {
         print_report(&model, &report);

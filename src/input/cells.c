@@ -61,10 +61,9 @@ static int next_letter(rr_cell *cell) {
     return 0;
 }
 
-bool rr_cell_resembles(rr_cell a, rr_cell b) {
+int rr_cell_compare_names(rr_cell a, rr_cell b) {
     for (;;) {
-        const int letter = next_letter(&a);
-        if (letter != next_letter(&b)) return false;
-        if (!letter) return true;
+        const int left = next_letter(&a), right = next_letter(&b);
+        if (left != right || !left) return left - right;
     }
 }

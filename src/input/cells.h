@@ -20,8 +20,8 @@ bool rr_cell_is_missing(rr_cell cell);
 rr_cell rr_cell_of(const char *text);
 /* Byte by byte, like strcmp. */
 int rr_cell_compare(rr_cell a, rr_cell b);
-/* Whether they agree but for letter case, spaces, '_' and '.', as names do between programs. */
-bool rr_cell_resembles(rr_cell a, rr_cell b);
+/* Without regard to letter case, spaces, '_' and '.', in which programs respell names. */
+int rr_cell_compare_names(rr_cell a, rr_cell b);
 
 /* For "%.*s" in a message. */
 #define RR_SHOW(cell) (int)((cell).length < 60 ? (cell).length : 60), (cell).text

@@ -88,7 +88,7 @@ static bool is_identifier_name(const char *name) {
     static const char *const names[] = {"id", "index", "idx", "row", "rowid",  "rownames",  "obs",
                                         "no", "nr",    "#",   "key", "serial", "unnamed:0", "case"};
     for (size_t i = 0; i < RR_COUNT(names); i++)
-        if (rr_cell_resembles(rr_cell_of(name), rr_cell_of(names[i]))) return true;
+        if (!rr_cell_compare_names(rr_cell_of(name), rr_cell_of(names[i]))) return true;
     /* "patient_id" and "PatientID", but not "acid". */
     const size_t length = strlen(name);
     if (length < 3 || strcasecmp(name + length - 2, "id") != 0) return false;

@@ -9,6 +9,7 @@ typedef struct {
     rr_preview view;
     const rr_row *header; /* NULL if there is none. */
     const rr_row *data;   /* The first row of data, or the end. */
+    bool doubtful;        /* The header may be a row of data with a slip. */
 } guess;
 
 /* What a row holds in the numeric columns. */
@@ -57,19 +58,27 @@ static bool counts_columns(const rr_preview *view, const rr_row *row) {
     return row->count > 4;
 }
 
+static bool holds(const rr_row *row, const char *name) {
+    for (size_t j = 0; name && j < row->count; j++) {
+        const int order = row->kinds[j] >= RR_CELL_INTEGER
+                              ? rr_cell_compare(row->cells[j], rr_cell_of(name))
+                              : rr_cell_compare_names(row->cells[j], rr_cell_of(name));
+        if (!order) return true;
+    }
+    return false;
+}
+
 /* Above 0 for a row that could be the header: one that names at least half the columns. */
 static size_t header_merit(const rr_preview *view, const rr_row *row, const char *expected) {
     size_t named = 0, texts = 0;
-    bool has_expected = false;
     if (!fits_as_header(view, row)) return 0;
     for (size_t j = 0; j < row->count; j++) {
         named += row->cells[j].length > 0;
         texts += row->kinds[j] == RR_CELL_TEXT;
-        has_expected |= expected && rr_cell_resembles(row->cells[j], rr_cell_of(expected));
     }
     const bool whole = row->count >= view->width;
     if (!texts || (row->remark && !whole)) return 0;
-    if (has_expected) return 4 * (view->width + named) + whole;
+    if (holds(row, expected)) return 4 * (view->width + named) + whole;
     if (2 * named < view->width || (named == 1 && view->width > 1 && !row->quoted && !whole))
         return 0;
     return 4 * named + whole + !row->remark;
@@ -80,6 +89,8 @@ static const rr_row *find_header(const rr_preview *view, const char *expected) {
     size_t most = 0;
     for (const rr_row *row = view->rows; row < end_of(view); row++) {
         const bool is_data = is_plain_data(view, row);
+        /* Columns named by year look like data. */
+        if (is_data && holds(row, expected) && !(best && holds(best, expected))) return row;
         /* "Year,2024,,," above the header is no row of data. */
         if (is_data && 2 * row->filled > view->width) break;
         const size_t merit = is_data ? 0 : header_merit(view, row, expected);
@@ -93,11 +104,18 @@ static const rr_row *find_header(const rr_preview *view, const char *expected) {
 }
 
 static guess make_guess(rr_preview view, const rr_table_options *options, const char *expected) {
-    guess made = {view, NULL, view.rows};
+    guess made = {view, NULL, view.rows, false};
+    if (expected && !expected[strspn(expected, "0123456789")] &&
+        strtoul(expected, NULL, 10) <= view.width)
+        expected = NULL; /* A column's number. */
     if (options->header_line < 0) made.header = find_header(&view, expected);
     for (const rr_row *row = view.rows; row < end_of(&view); row++)
         if ((long)row->line == options->header_line) made.header = row;
     if (made.header) {
+        const tally found = tally_of(&view, made.header);
+        made.doubtful = options->header_line < 0 && !holds(made.header, expected) &&
+                        made.header->count == view.width && found.numbers &&
+                        found.numbers >= found.texts;
         made.data = made.header + 1;
         return made;
     }
@@ -131,9 +149,8 @@ static guess best_guess(rr_table *table, const rr_table_options *options, const 
         const guess next =
             make_guess(rr_preview_take(in, *separator, table->arena), options, expected);
         /* One column, whose name stands above cells such as "1,5" or "New York". */
-        const bool splits_cells = best.view.width == 1 && best.header && expected &&
-                                  best.header == best.view.rows && !best.header->remark &&
-                                  rr_cell_resembles(best.header->cells[0], rr_cell_of(expected));
+        const bool splits_cells = best.view.width == 1 && best.header == best.view.rows &&
+                                  !best.header->remark && holds(best.header, expected);
         if (score(&next) > score(&best) && !(splits_cells && !next.view.rows->quoted)) best = next;
     }
     return best;
@@ -245,6 +262,11 @@ rr_status rr_layout_detect(rr_table *table, const rr_table_options *options, con
     if (options->header_line > 0 && !made.header)
         return RR_FAIL(err, RR_BAD_INPUT, "%s:%ld: --header names a line that holds no names",
                        table->name, options->header_line);
+    if (made.doubtful)
+        return RR_FAIL(
+            err, RR_BAD_INPUT,
+            "%s:%zu: this line mixes names and numbers; if it is the header, give --header %zu",
+            table->name, made.header->line, made.header->line);
     const rr_row *top = made.header ? made.header : made.data;
     if (top > made.view.rows)
         rr_text_add(&table->notes, "the table starts on line %zu; the lines above are skipped\n",

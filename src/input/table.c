@@ -13,7 +13,9 @@ rr_status rr_table_open_text(rr_table *table, FILE *file, const char *name,
                              const rr_table_options *options, const char *expected, rr_error *err) {
     *table = (rr_table){.name = name, .arena = rr_arena_create()};
     RR_CHECK(rr_records_open(&table->records, file, name, err));
-    return rr_layout_detect(table, options, expected, err);
+    RR_CHECK(rr_layout_detect(table, options, expected, err));
+    rr_table_sort_names(table);
+    return RR_OK;
 }
 
 static void release_block(rr_table *table) {
@@ -47,6 +49,7 @@ rr_status rr_table_open_blocks(rr_table *table, const rr_blocks *blocks, const c
                        name, blocks->columns, RR_MOST_COLUMNS);
     table->columns = blocks->columns;
     table->names = (const char **)blocks->names;
+    rr_table_sort_names(table);
     const size_t cells = rows_per_block(table) * (size_t)table->columns;
     table->block_numbers = RR_ARENA_NEW(table->arena, double, cells);
     table->block_texts = RR_ARENA_NEW(table->arena, char *, cells);

@@ -35,6 +35,7 @@ typedef struct {
     rr_text notes;           /* Lines that say what was skipped or left out. */
 
     rr_arena *arena;
+    int *by_name; /* The columns, sorted. */
     rr_records records;
     char *marks; /* Each column's decimal mark; 0 if nothing has shown it. */
     rr_blocks blocks;
@@ -63,6 +64,8 @@ void rr_table_locate(const rr_table *table, int column, rr_error *err);
 #define RR_REFUSE_CELL(table, column, err, ...)                                                    \
     (rr_error_set((err), __VA_ARGS__), rr_table_locate((table), (column), (err)), RR_BAD_INPUT)
 
+/* Part of opening a table. */
+void rr_table_sort_names(rr_table *table);
 /* The one column with this name, or else with one that resembles it. */
 rr_status rr_table_find(const rr_table *table, const char *name, int *column, rr_error *err);
 /* As a user names it: by name, or by its number from 1. */

@@ -22,14 +22,40 @@ static rr_status refuse_name(const rr_table *table, const char *name, rr_error *
                    table->columns > NAMES_SHOWN ? ", ..." : "");
 }
 
-/* Returns how many columns match, and sets the first two. */
+static int compare_to_column(const char *name, const rr_table *table, int column) {
+    return rr_cell_compare_names(rr_cell_of(name), rr_cell_of(table->names[column]));
+}
+
+static int compare_columns(const void *a, const void *b, void *context) {
+    const rr_table *table = context;
+    const int left = *(const int *)a, right = *(const int *)b;
+    const int order = compare_to_column(table->names[left], table, right);
+    return order ? order : left - right;
+}
+
+void rr_table_sort_names(rr_table *table) {
+    if (!table->names) return;
+    table->by_name = RR_ARENA_NEW(table->arena, int, table->columns);
+    for (int j = 0; j < table->columns; j++) table->by_name[j] = j;
+    qsort_r(table->by_name, (size_t)table->columns, sizeof(int), compare_columns, table);
+}
+
+/* Sets up to two columns that match, and returns how many. Exact matches hide the others. */
 static int match(const rr_table *table, const char *name, int found[2]) {
+    if (!table->names) return 0;
+    const int *first = table->by_name, *last = first + table->columns, *end = last;
+    while (first < last) {
+        const int *middle = first + (last - first) / 2;
+        if (compare_to_column(name, table, *middle) > 0)
+            first = middle + 1;
+        else
+            last = middle;
+    }
     int count = 0;
-    for (int j = 0; table->names && j < table->columns && count < 2; j++)
-        if (!strcmp(table->names[j], name)) found[count++] = j;
+    for (; last < end && !compare_to_column(name, table, *last); last++)
+        if (count < 2 && !strcmp(table->names[*last], name)) found[count++] = *last;
     if (count) return count;
-    for (int j = 0; table->names && j < table->columns && count < 2; j++)
-        if (rr_cell_resembles(rr_cell_of(table->names[j]), rr_cell_of(name))) found[count++] = j;
+    for (; first < last && count < 2; first++) found[count++] = *first;
     return count;
 }
 

@@ -7,7 +7,7 @@
 
 #include "network/algebra.h"
 
-enum { MOST_SORTED = 20000, LEAST_TO_WARP = 50, LEAST_DISTINCT = 8 };
+enum { MOST_SORTED = 5000, LEAST_TO_WARP = 50, LEAST_DISTINCT = 8 };
 /* A value is gross if it lies this many spans beyond all the nearer ones. */
 static const double GROSS_GAP = 3;
 

@@ -17,6 +17,10 @@ static const double LEAST_MISS = 1;    /* More than any step within the spread. 
 static const double MISS_FACTOR = 4;   /* Times the 90% quantile of the misses: 6.6 normal sd. */
 static const double CLOSE = 0.2;       /* A miss that shows a level to be real. */
 
+static double cap(double z) {
+    return fmax(-PILOT_CAP, fmin(z, PILOT_CAP));
+}
+
 /* Reorders the values. */
 static double quantile(double *values, size_t count, double share) {
     return gsl_stats_select(values, 1, count, (size_t)lround(share * (double)(count - 1)));
@@ -59,7 +63,7 @@ rr_status rr_find_outliers(const rr_group *group, const rr_subset *all, uint64_t
            *pilot = RR_NEW(double, count);
     rr_status status = RR_OK;
     if (count < LEAST_ROWS || !compress(all->y, count, z)) goto done;
-    for (size_t i = 0; i < count; i++) capped[i] = fmax(-PILOT_CAP, fmin(z[i], PILOT_CAP));
+    for (size_t i = 0; i < count; i++) capped[i] = cap(z[i]);
     RR_TRY(fit_pilots(group, &(rr_subset){all->frame, capped, count, all->rows}, key, pilot, err));
 
     double *misses = capped;
@@ -68,7 +72,7 @@ rr_status rr_find_outliers(const rr_group *group, const rr_subset *all, uint64_t
     /* The edge of a rare, high plateau is missed too, but its level is met elsewhere. */
     double low = -SUSPECT, high = SUSPECT;
     for (size_t i = 0; i < count; i++) {
-        if (fabs(z[i] - pilot[i]) > CLOSE) continue;
+        if (fabs(z[i]) > PILOT_CAP + LEAST_MISS || fabs(cap(z[i]) - pilot[i]) > CLOSE) continue;
         low = fmin(low, z[i] - CLOSE);
         high = fmax(high, z[i] + CLOSE);
     }

@@ -43,15 +43,16 @@ def main(build, rows):
         path, model = Path(folder, "table.csv"), Path(folder, "model.h5")
         for number_format in ("%.6f", "%.17g"):
             write_table(path, rows, number_format)
-            ours = float(subprocess.check_output([build / "tests/bench_table_load", path]).split()[-1])
+            output = subprocess.check_output([build / "tests/bench_table_load", path])
+            ours = float(output.split()[-1])
             start = time.perf_counter()
             pd.read_csv(path)
             theirs = time.perf_counter() - start
             print(f"load {rows} rows as {number_format}: relurate {ours:.2f} s, "
                   f"pandas {theirs:.2f} s, ratio {theirs / ours:.1f}")
         write_table(path, BLOCK, "%.6f")
-        subprocess.run([build / "relurate", "fit", path, "--target", "y", "-o", model, "--folds", "0",
-                        "--keep-outliers", "--set", "network.effort=fast"],
+        subprocess.run([build / "relurate", "fit", path, "--target", "y", "-o", model,
+                        "--folds", "0", "--keep-outliers", "--set", "network.effort=fast"],
                        check=True, stdout=subprocess.DEVNULL)
         for count in (rows // 10, rows):
             write_table(path, count, "%.6f")

@@ -1,7 +1,7 @@
 """Test RMSE of `relurate fit` on fixed splits of real tables.
 
 The folder holds NAME.csv, with a header and the target last, and NAME.test_rows.txt, with one line
-of test rows (from 0) per split. The held-out estimate is switched off: it does not change the model.
+of test rows (from 0) per split. The held-out estimate is off: it does not change the model.
 """
 import argparse
 import io

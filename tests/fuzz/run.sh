@@ -12,10 +12,11 @@ out=$root/build-fuzz
 mkdir -p "$out/corpus/sweep_file" "$out/corpus/table"
 cd "$out"
 
-# The readers need neither MPI nor HDF5: the linker drops the code that does.
-flags=(-std=c11 -D_GNU_SOURCE -g -O1 -ffunction-sections "-I$root/src"
+# The readers need neither MPI nor HDF5, nor the kernels that predict.
+flags=(-std=c11 -D_GNU_SOURCE -g -O1 "-I$root/src"
     "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
-for source in "$root"/src/{base,input,model}/*.c "$root"/src/estimate/method.c; do
+for source in "$root"/src/{base,theory,model,network,input}/*.c "$root"/src/estimate/method.c; do
+    [[ $source == */input/predictor.c ]] && continue
     object=$(basename "$(dirname "$source")")_$(basename "$source" .c).o
     "${CC:-clang}" "${flags[@]}" -c "$source" -o "$object"
 done
@@ -31,7 +32,8 @@ printf 'x;y\r\nm;kg\r\n1.234,5;2\r\n2,5;3\r\n' >"$out/corpus/table/semicolons"
 printf '# made by R\n"x" "y"\n"1"  1.5 2\n"2"\t2.5 3\n' >"$out/corpus/table/spaces"
 
 for target in "${targets[@]}"; do
-    "${CC:-clang}" "${flags[@]}" "$root/tests/fuzz/$target.c" ./*.o -Wl,--gc-sections "${libraries[@]}" -o "$target"
-    "./$target" -max_total_time="$seconds" -max_len=1024 -timeout=60 \
+    "${CC:-clang}" "${flags[@]}" "$root/tests/fuzz/$target.c" ./*.o "${libraries[@]}" \
+        -o "$target"
+    "./$target" -max_total_time="$seconds" -max_len=1024 -timeout=60 -entropic_scale_per_exec_time=1 \
         -artifact_prefix="$out/" -print_final_stats=1 -verbosity=0 "$out/corpus/$target"
 done

@@ -14,7 +14,7 @@ static rr_status load(const char *text, const char *target, rr_frame *frame, rr_
     int column;
     rr_status status;
     *frame = (rr_frame){0};
-    RR_TRY(rr_table_open_text(&table, file, "t.csv", &options, *target > '9' ? target : NULL, err));
+    RR_TRY(rr_table_open_text(&table, file, "t.csv", &options, target, err));
     RR_TRY(rr_table_pick(&table, target, &column, err));
     roles[column] = RR_ROLE_RESPONSE;
     RR_TRY(rr_frame_read(&table, roles, frame, err));
@@ -103,6 +103,15 @@ static void text_is_encoded_or_left_out(void **state) {
     rr_frame_free(&frame);
 }
 
+static void names_may_be_numbers(void **state) {
+    (void)state;
+    rr_frame frame = loaded("2019,2020,2021\n" ROWS, "2020");
+    assert_int_equal(frame.rows, 3);
+    assert_near(frame.y[0], 1040, 0);
+    assert_string_equal(frame.variables[1].name, "2021");
+    rr_frame_free(&frame);
+}
+
 static void doubts_name_line_and_column(void **state) {
     (void)state;
     const char *cases[][3] = {
@@ -118,6 +127,7 @@ static void doubts_name_line_and_column(void **state) {
         {"a,y\n1,5,2,5\n3,5,4,5\n", "y", "t.csv"},
         {"a,b,c,y\n" ROWS, "3", "t.csv:1: this line has 4 cells"},
         {"a,y\n" ROWS, "y", "t.csv:1: this line has 2 cells"},
+        {"1,2x,3\n" ROWS, "3", "t.csv:1: this line mixes names and numbers"},
         {"a,a,y\n" ROWS, "y", "both named 'a'"},
         {"a,b,yield\n" ROWS, "yeild", "the nearest is 'yield'"},
         {ROWS, "y", "has no header"},
@@ -159,9 +169,9 @@ static void rows_may_straddle_blocks(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_dialect_gives_the_same_numbers),
-                                       cmocka_unit_test(text_is_encoded_or_left_out),
-                                       cmocka_unit_test(doubts_name_line_and_column),
-                                       cmocka_unit_test(rows_may_straddle_blocks)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_dialect_gives_the_same_numbers),
+        cmocka_unit_test(text_is_encoded_or_left_out), cmocka_unit_test(names_may_be_numbers),
+        cmocka_unit_test(doubts_name_line_and_column), cmocka_unit_test(rows_may_straddle_blocks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
