@@ -10,8 +10,8 @@
 typedef struct rr_file rr_file;
 
 /* RR_BAD_INPUT for a file that is missing, foreign or of a later format, and RR_FAILED for one that
- * is truncated or corrupted. *file is then NULL. */
-rr_status rr_file_open(const char *path, rr_file **file, rr_error *err);
+ * is truncated or corrupted. *opened is then NULL. */
+rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err);
 void rr_file_close(rr_file *file);
 
 /* They stay the file's. */

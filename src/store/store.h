@@ -32,8 +32,8 @@ typedef struct {
 } rr_store_state;
 
 /* Collective. Locks the file, and creates or rechecks it. A file that is refused is left untouched;
- * *store is then NULL. */
-rr_status rr_store_open(const rr_group *ranks, const rr_store_request *request, rr_store **store,
+ * *opened is then NULL. */
+rr_status rr_store_open(const rr_group *ranks, const rr_store_request *request, rr_store **opened,
                         rr_error *err);
 /* Local. The pointer holds until the store is closed. */
 const rr_store_state *rr_store_state_of(const rr_store *store);

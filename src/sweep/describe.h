@@ -7,7 +7,7 @@
 
 /* For rr_store_request.describe, with an rr_sweep as the context: the whole grid, with each
  * configuration's class and theory. */
-rr_status rr_describe_sweep(const void *sweep, rr_contents *contents, rr_error *err);
+rr_status rr_describe_sweep(const void *context, rr_contents *contents, rr_error *err);
 
 /* The root attributes and the curves alone. The caller fills the blank configurations. */
 rr_contents rr_describe_curves(const rr_sweep *sweep, rr_kind kind, size_t configs);

@@ -152,7 +152,7 @@ static rr_status print_model(const rr_excerpt *excerpt, rr_error *err) {
     rr_tabular table = {.heads = heads};
     rr_tabular_add(&table, "%s", model->response);
     rr_tabular_add(&table, "%lld", (long long)excerpt->contents->configs->n);
-    rr_tabular_add(&table, "%lld", (long long)(model->missing_rows + model->outlier_rows));
+    rr_tabular_number(&table, 15, (double)(model->missing_rows + model->outlier_rows));
     rr_tabular_add(&table, "%d", row.depth);
     rr_tabular_add(&table, "%lld", (long long)row.nonzeros);
     rr_tabular_number(&table, 4, model->train_rmse);

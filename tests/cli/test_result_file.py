@@ -84,7 +84,8 @@ def test_numpy_rebuilds_the_networks_and_their_risks(relurate, sweep, whole):
     fits, configs, curves, networks, inputs = (
         group(whole, name) for name in ("fits", "configs", "curves", "networks", "inputs"))
     stored = np.flatnonzero(networks["count"])
-    assert len(stored) == 30 and list(networks["start"][1:]) == list(networks["count"].cumsum()[:-1])
+    assert len(stored) == 30
+    assert list(networks["start"][1:]) == list(networks["count"].cumsum()[:-1])
     for fit in stored:
         config = fits["config"][fit]
         curve = configs["curve"][config]
