@@ -16,9 +16,10 @@ enum { SCALAR_COST = 8 };
 typedef struct {
     const rr_function *function;
     const rr_blueprint *blueprint;
-    rr_blend *blends[RR_MAX_LAYERS]; /* [components] */
-    double blend_terms;              /* Per point. */
-    double *between[2];              /* The values between two layers of blends. */
+    rr_blend *blends; /* Of every component, layer by layer. */
+    int first[RR_MAX_LAYERS], blend_count;
+    double blend_terms; /* Per point. */
+    double *values;     /* Of the blends at one point. */
     rr_evaluator *evaluator;
 } builder;
 
@@ -29,33 +30,36 @@ rr_status rr_construct_plan(rr_function *function, const rr_recipe *recipe, doub
     return rr_blueprint_create(function, recipe, memory, blueprint, err);
 }
 
-static rr_status create_blends(builder *build, rr_error *err) {
-    const rr_function *function = build->function;
-    int widest = 1;
+static builder create_builder(const rr_function *function, const rr_blueprint *blueprint) {
+    builder build = {.function = function, .blueprint = blueprint};
     for (int i = 0; i < function->shape.layers; i++) {
-        const rr_resolution resolution = build->blueprint->resolutions[i];
-        const int components = rr_function_components(function, i),
-                  degree = resolution.variant ? 0 : rr_taylor_order(function->shape.beta[i]);
-        build->blends[i] = RR_NEW(rr_blend, components);
-        for (int j = 0; j < components; j++) {
-            rr_blend *blend = &build->blends[i][j];
-            RR_CHECK(rr_blend_create(function, i, j, degree, (int)resolution.cells, blend, err));
-            build->blend_terms += rr_blend_terms(blend);
-        }
-        widest = RR_MAX(widest, components);
+        build.first[i] = build.blend_count;
+        build.blend_count += rr_function_components(function, i);
     }
-    for (int side = 0; side < 2; side++) build->between[side] = RR_NEW(double, widest);
-    return RR_OK;
+    build.blends = RR_NEW(rr_blend, build.blend_count);
+    build.values = RR_NEW(double, build.blend_count);
+    return build;
 }
 
 static void free_builder(builder *build) {
-    for (int i = 0; i < RR_MAX_LAYERS && build->blends[i]; i++) {
-        for (int j = 0; j < rr_function_components(build->function, i); j++)
-            rr_blend_free(&build->blends[i][j]);
-        free(build->blends[i]);
-    }
-    for (int side = 0; side < 2; side++) free(build->between[side]);
+    for (int i = 0; i < build->blend_count; i++) rr_blend_free(&build->blends[i]);
+    free(build->blends);
+    free(build->values);
     rr_evaluator_destroy(build->evaluator);
+}
+
+static rr_status create_blends(builder *build, rr_error *err) {
+    const rr_function *function = build->function;
+    rr_blend *blend = build->blends;
+    for (int i = 0; i < function->shape.layers; i++) {
+        const rr_resolution resolution = build->blueprint->resolutions[i];
+        const int degree = resolution.variant ? 0 : rr_taylor_order(function->shape.beta[i]);
+        for (int j = 0; j < rr_function_components(function, i); j++, blend++) {
+            RR_CHECK(rr_blend_create(function, i, j, degree, (int)resolution.cells, blend, err));
+            build->blend_terms += rr_blend_terms(blend);
+        }
+    }
+    return RR_OK;
 }
 
 /* A component that reads fewer than t inputs gets the smaller network, padded to the same depth. */
@@ -79,8 +83,9 @@ static rr_network build_layer(const builder *build, int layer) {
     rr_network *components = RR_NEW(rr_network, count);
     rr_part *parts = RR_NEW(rr_part, count);
     for (int j = 0; j < count; j++) {
-        components[j] = build_component(build, layer, &build->blends[layer][j]);
-        parts[j] = (rr_part){&components[j], build->blends[layer][j].reads};
+        const rr_blend *blend = &build->blends[build->first[layer] + j];
+        components[j] = build_component(build, layer, blend);
+        parts[j] = (rr_part){&components[j], blend->reads};
     }
     rr_network net = rr_network_beside(build->function->shape.d[layer], count, parts);
     for (int j = 0; j < count; j++) rr_network_free(&components[j]);
@@ -103,12 +108,12 @@ static void blend_errors(void *context, size_t count, const double *x, double *e
     for (size_t point = 0; point < count; point++) {
         const double *u = x + point * shape->d[0];
         for (int i = 0; i < last; i++) {
-            double *next = build->between[i % 2];
+            double *next = build->values + build->first[i];
             for (int j = 0; j < shape->d[i + 1]; j++)
-                next[j] = fmin(1, fmax(0, rr_blend_at(&build->blends[i][j], u)));
+                next[j] = fmin(1, fmax(0, rr_blend_at(&build->blends[build->first[i] + j], u)));
             u = next;
         }
-        errors[point] = rr_blend_at(build->blends[last], u);
+        errors[point] = rr_blend_at(&build->blends[build->first[last]], u);
     }
     to_errors(build->function, count, x, errors);
 }
@@ -127,10 +132,9 @@ static void measure(builder *build, size_t points, rr_construction *construction
     const rr_function *function = build->function;
     bool *used = RR_NEW(bool, function->shape.d[0]);
     for (int j = 0; j < rr_function_components(function, 0); j++)
-        for (int i = 0; i < build->blends[0][j].inputs; i++)
-            used[build->blends[0][j].reads[i]] = true;
+        for (int i = 0; i < build->blends[j].inputs; i++) used[build->blends[j].reads[i]] = true;
     rr_sup_search search =
-        rr_sup_search_create(function->shape.d[0], used, RR_MAX(build->blends[0]->cells, 1));
+        rr_sup_search_create(function->shape.d[0], used, RR_MAX(build->blends[0].cells, 1));
     const double nonzeros = (double)construction->network.count;
     const size_t on_blend =
         rr_sup_search_budget(&search, SCALAR_COST * build->blend_terms, nonzeros);
@@ -170,7 +174,7 @@ static rr_status check_error(const rr_blueprint *blueprint, double error, rr_err
 rr_status rr_construct(const rr_function *function, const rr_blueprint *blueprint, size_t points,
                        rr_construction *construction, rr_error *err) {
     rr_status status;
-    builder build = {.function = function, .blueprint = blueprint};
+    builder build = create_builder(function, blueprint);
     *construction = (rr_construction){.sup_error = NAN, .blend_error = NAN};
     RR_TRY(create_blends(&build, err));
     construction->network = rr_network_carry(function->shape.d[0], 0);

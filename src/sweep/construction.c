@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "sweep/capacity.h"
 #include "sweep/config_theory.h"
 #include "sweep/describe.h"
 #include "sweep/drive.h"
@@ -246,6 +247,16 @@ static uint64_t key_of(uint64_t content, const rr_construction_options *options)
     return key;
 }
 
+/* Packing the finished file takes a second copy of it. */
+static rr_status drive(const rr_group *world, const rr_job *job, rr_error *err) {
+    const double configs = (double)job->workload.configs,
+                 bytes = rr_store_bytes(RR_CONSTRUCT_FILE, configs, configs, configs,
+                                        (double)job->file.room);
+    RR_CHECK(
+        rr_check_space(world, job->file.path, 2 * bytes, "build fewer or smaller networks", err));
+    return rr_drive(world, job, NULL, err);
+}
+
 rr_status rr_construct_sweep(const rr_group *world, const rr_sweep *sweep,
                              const rr_construction_options *options, rr_error *err) {
     grid self = {.sweep = sweep, .options = options};
@@ -259,7 +270,7 @@ rr_status rr_construct_sweep(const rr_group *world, const rr_sweep *sweep,
                         .workload = {self.count, 1, self.demands},
                         .work = build,
                         .context = &self};
-    if (status == RR_OK) status = rr_drive(world, &job, NULL, err);
+    if (status == RR_OK) status = drive(world, &job, err);
     free(self.demands);
     free(self.radii);
     return status;
@@ -315,7 +326,7 @@ rr_status rr_construct_block(const rr_group *world, const rr_block *block,
                             .workload = {1, 1, &(rr_demand){1, 1}},
                             .work = build_block,
                             .context = &self};
-        status = rr_drive(world, &job, NULL, err);
+        status = drive(world, &job, err);
     }
     free(self.plan.label.chars);
     return status;
