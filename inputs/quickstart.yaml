@@ -2,7 +2,7 @@
 # Each target reads t of 5 inputs, and the estimator is not told which.
 seed: 1
 n: {from: 256, to: 16384, factor: 2}
-replicates: 12
+replicates: 20
 targets:
   - {family: rough, d: 5, t: 1, beta: [1, 2]}
   - {family: rough, d: 5, t: 2, beta: [1, 2]}

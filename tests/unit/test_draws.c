@@ -3,6 +3,8 @@
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 
+#include "base/random.h"
+#include "base/random_row.h"
 #include "problems.h"
 
 enum { ROWS = 20000, D = 7 };
@@ -12,6 +14,18 @@ static void assert_uniform(double *values, size_t stride) {
     gsl_sort(values, stride, ROWS);
     for (size_t i = 0; i < ROWS; i++)
         assert_near(values[i * stride], (i + 0.5) / ROWS, 2.23 / sqrt(ROWS));
+}
+
+static void a_row_holds_the_numbers_of_its_stream(void **state) {
+    (void)state;
+    double all[D], some[D] = {0};
+    rr_random_uniforms(5, 9, NULL, D, all);
+    rr_random_uniforms(5, 9, (const int[]){1, 2, 4, 5}, 4, some);
+    rr_stream stream = rr_stream_open(5, 9);
+    for (int j = 0; j < D; j++) {
+        assert_near(all[j], rr_random_uniform(&stream), 0);
+        assert_near(some[j], j % 3 ? all[j] : 0, 0);
+    }
 }
 
 static void designs_follow_their_laws(void **state) {
@@ -184,6 +198,7 @@ static void a_late_nan_fails_the_draw(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_row_holds_the_numbers_of_its_stream),
         cmocka_unit_test(designs_follow_their_laws),
         cmocka_unit_test(a_manifold_has_its_dimension),
         cmocka_unit_test(noise_follows_its_law),
