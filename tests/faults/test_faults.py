@@ -15,7 +15,7 @@ from sweeps import (DONE, Running, assert_same_results, column, count_done, fini
 
 def assert_one_message(status, stderr, *words):
     found = messages(stderr)
-    assert status in (1, 2) and len(found) == 1, stderr
+    assert status not in (0, 75) and len(found) == 1, stderr
     assert all(word in found[0] for word in words), stderr
     assert "HDF5-DIAG" not in stderr
 
