@@ -12,6 +12,7 @@ from .layout import read_group
 from .network import Floats, Network, as_points
 
 NUMERIC = -1
+INPUT_COLUMNS = ("variable", "level", "low", "high", "offset", "scale")
 MISSING = ("", "NA", "?")
 
 
@@ -52,6 +53,11 @@ class Model:
         return [name if level == NUMERIC else f"{name} = {self.levels[name][level]}"
                 for name, level in zip(names, self.inputs["level"])]
 
+    @property
+    def variables_used(self) -> list[str]:
+        used = self.inputs["variable"].iloc[self.network.inputs_used]
+        return [self.variables[variable] for variable in sorted(set(used))]
+
     def encode(self, data: pd.DataFrame) -> Floats:
         """The variables, found by name, in order. A level becomes its number, a gap NaN."""
         columns = []
@@ -80,8 +86,7 @@ class Model:
         points = as_points(self.encode(data) if isinstance(data, pd.DataFrame) else data,
                            len(self.variables))
         variable, level, low, high, offset, scale = (
-            self.inputs[name].to_numpy()
-            for name in ("variable", "level", "low", "high", "offset", "scale"))
+            self.inputs[name].to_numpy() for name in INPUT_COLUMNS)
         values = points[:, variable]
         values[:, level != NUMERIC] = values[:, level != NUMERIC] == level[level != NUMERIC]
         np.clip(values, low, high, out=values)

@@ -1,17 +1,16 @@
 """Writes a model as an ONNX graph, in the form that a runtime evaluates fastest."""
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from onnx import helper, numpy_helper
 
 from .errors import Error
+from .model import INPUT_COLUMNS, Model
 from .network import Layer
 
-if TYPE_CHECKING:
-    from .model import Model
-
 OPSET, IR_VERSION = 13, 7
+MOST_UNGATHERED = 64  # Up to this many columns, a product selects faster than Gather does.
 MAX_ENTRIES = 50_000_000  # Padded and indexed, more would pass the 2 GB of a protocol buffer.
 
 
@@ -39,6 +38,14 @@ class Graph:
         return out
 
 
+def composed(after: Layer, before: Layer) -> Layer:
+    """With its zeros listed, so that it stays a dense product."""
+    product = after.matrix @ before.matrix
+    row, column = np.indices(product.shape).reshape(2, -1)
+    return Layer(before.inputs, row, column, product.ravel(),
+                 after.matrix @ before.bias + after.bias)
+
+
 def folded(layers: list[Layer]) -> list[Layer]:
     """Multiplies out the hidden maps whose ReLU cannot act, such as a fit's gain chain."""
     kept = layers[-1:]
@@ -48,10 +55,7 @@ def folded(layers: list[Layer]) -> list[Layer]:
         cheaper = (layer.inputs * len(after.bias)
                    <= len(layer.bias) * (layer.inputs + len(after.bias)))
         if linear and cheaper and layer.prefers_dense and after.prefers_dense:
-            product = after.matrix @ layer.matrix
-            row, column = np.nonzero(product)
-            kept[-1] = Layer(layer.inputs, row, column, product[row, column],
-                             after.matrix @ layer.bias + after.bias)
+            kept[-1] = composed(after, layer)
         else:
             kept.append(layer)
     return layers[:1] + kept[::-1] if len(layers) > 1 else layers
@@ -88,24 +92,30 @@ def add_layers(graph: Graph, values: str, layers: list[Layer]) -> str:
     return graph.add("Transpose", values) if by_neuron else values
 
 
-def add_inputs(graph: Graph, model: "Model", used: Any) -> str:
-    """Selects and maps the inputs in use, leaving out each step that would change nothing."""
-    inputs = model.inputs.iloc[used]
-    values = "x"
-    if not np.array_equal(inputs["variable"], np.arange(len(model.variables))):
-        values = graph.add("Gather", values, inputs["variable"], axis=1)
-    if (inputs["level"] >= 0).any():
-        matches = graph.add("Equal", values, inputs["level"].astype(float))
-        values = graph.add("Where", inputs["level"] >= 0,
-                           graph.add("Cast", matches, to=graph.element), values)
-    for operator, name, neutral in (("Max", "low", -np.inf), ("Min", "high", np.inf),
-                                    ("Sub", "offset", 0), ("Mul", "scale", 1)):
-        if (inputs[name] != neutral).any():
-            values = graph.add(operator, values, inputs[name])
-    return values
+def add_inputs(graph: Graph, model: Model, used: Any, first: Layer) -> tuple[str, Layer]:
+    """Selects and maps the inputs in use. Returns them, and the layer that is to read them."""
+    variable, level, low, high, offset, scale = (
+        model.inputs[name].to_numpy()[used] for name in INPUT_COLUMNS)
+    values, width = "x", len(model.variables)
+    if width > MOST_UNGATHERED or (level >= 0).any():
+        values = graph.add("Gather", values, variable, axis=1)
+        variable, width = np.arange(len(used)), len(used)
+    if (level >= 0).any():
+        matches = graph.add("Cast", graph.add("Equal", values, level * 1.0), to=graph.element)
+        values = graph.add("Where", level >= 0, matches, values)
+    affine = Layer(width, np.arange(len(used)), variable, scale, -offset * scale)
+    if np.isinf([low, high]).all() and first.prefers_dense and width <= MOST_UNGATHERED:
+        return values, composed(first, affine)
+
+    values = (graph.add("Gemm", values, affine.matrix.T, affine.bias) if width <= MOST_UNGATHERED
+              else graph.add("Add", graph.add("Mul", values, scale), affine.bias))
+    low, high = (low - offset) * scale, (high - offset) * scale
+    if np.allclose([low, high], [low[:1], high[:1]], rtol=1e-15, atol=0):
+        return graph.add("Clip", values, low[0], high[0]), first
+    return graph.add("Min", graph.add("Max", values, low), high), first
 
 
-def export(model: "Model", dtype: Any) -> Any:
+def export(model: Model, dtype: Any) -> Any:
     network = model.network
     if dtype not in (np.float32, np.float64):
         raise Error(f"an ONNX graph is in float32 or float64, not {dtype}")
@@ -119,7 +129,9 @@ def export(model: "Model", dtype: Any) -> Any:
         used, layers = origin, [Layer(1, origin, origin, np.zeros(1), constant)]
 
     graph = Graph(dtype)
-    values = add_layers(graph, add_inputs(graph, model, used), folded(layers))
+    first, *rest = folded(layers)
+    values, first = add_inputs(graph, model, used, first)
+    values = add_layers(graph, values, [first, *rest])
     if np.isfinite(network.clip):
         values = graph.add("Clip", values, -network.clip, network.clip)
     if (model.offset, model.scale) != (0, 1):

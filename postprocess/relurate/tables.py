@@ -14,7 +14,13 @@ LATEX = {
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}",
     # After \\ or a rule, these two would be read as the start of an argument.
     "[": "{[}", "*": "{*}",
-    "β": r"$\beta$", "−": "$-$", "×": r"$\times$", "…": r"\ldots{}",
+    # pdflatex stops at these.
+    "−": "$-$", "≤": r"$\le$", "≥": r"$\ge$",
+    **{letter: f"$\\{name}$" for letter, name in zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
+        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
+        "tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi "
+        "Omega".split())},
 }
 LONG_TABLE_ROWS = 45
 
@@ -44,8 +50,11 @@ def number(value: float, form: str = "#.3g") -> str:
 
 
 def with_error(value: float, error: float) -> str:
-    return number(value) + (f" ({number(error, '#.2g' if error < 10 else '.0f')})"
-                            if error >= 0 else "")
+    """Both to the place of the error's second digit, where that reads well."""
+    if not 1e-6 < error < 1e6:
+        return number(value) + (f" ({number(error, '#.2g')})" if error >= 0 else "")
+    form = f".{max(0, 1 - int(np.floor(np.log10(error))))}f"
+    return f"{number(value, form)} ({number(error, form)})"
 
 
 def count(value: float) -> str:
@@ -76,8 +85,8 @@ def risk_columns(results: Results) -> dict[str, Any]:
         "n": map(count, configs["n"]),
         "mean risk (s.e.)": map(with_error, configs["risk_mean"], configs["risk_se"]),
         "median": map(number, configs["risk_median"]),
-        "less baseline (s.e.)": map(with_error, configs["difference_mean"],
-                                    configs["difference_se"]),
+        "minus sparse (s.e.)": map(with_error, configs["difference_mean"],
+                                   configs["difference_se"]),
         "non-zeros": map(count, configs["nonzeros_mean"].where(configs["nonzeros_mean"] > 0)),
         **{word: map(count, configs[word]) for word in ("done", "failed", "pending")
            if configs[word].any()},
@@ -109,7 +118,7 @@ def model_columns(results: Results) -> dict[str, Any]:
         "held-out RMSE of the constant fit": number(facts["held_out_constant_rmse"], "#.4g"),
         "non-zeros": count(facts["nonzeros"]),
         "depth": count(facts["depth"]),
-        "inputs used": count(facts["inputs_used"]),
+        "inputs used": count(len(results.model().variables_used)),
     }
     return {f"model of {facts['response']}": rows.keys(), "value": rows.values()}
 

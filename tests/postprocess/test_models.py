@@ -112,12 +112,27 @@ def test_the_forms_agree_on_random_networks(run):
         np.testing.assert_allclose(run(on_the_cube(network).to_onnx(), x), expected, atol=1e-12)
 
 
+@pytest.mark.parametrize("run", [interpret, runtime])
+@pytest.mark.parametrize("variables, read", [(3, 3), (200, 5), (200, 150)])
+@pytest.mark.parametrize("high", [np.inf, 0.5])
+def test_onnx_maps_few_inputs_and_many(variables, read, high, run):
+    random = np.random.default_rng(6)
+    inputs = pd.DataFrame({"variable": range(variables), "level": -1, "low": -np.inf, "high": high,
+                           "offset": random.random(variables), "scale": 2.0})
+    columns = np.sort(random.choice(variables, read, replace=False))
+    network = Network(variables, 1, np.inf, 0 * columns, 0 * columns, columns, random.random(read))
+    x = random.random((4, variables))
+    expected = 2 * (np.minimum(x, high) - inputs["offset"].to_numpy())[:, columns] @ network.value
+    proto = Model(network, list(map(str, range(variables))), {}, inputs).to_onnx()
+    np.testing.assert_allclose(run(proto, x)[:, 0], expected, atol=1e-12)
+
+
 def test_onnx_multiplies_out_a_gain_chain():
     doubling = [(layer, row, column, 1) for layer in range(1, 5) for row in (0, 1)
                 for column in (0, 1)]
     entries = np.transpose([(0, 0, 0, 1), (0, 1, 0, -1), *doubling, (5, 0, 0, -1)])
     proto = on_the_cube(Network(3, 6, np.inf, *entries[:3], entries[3] * 1.0)).to_onnx()
-    assert [node.op_type for node in proto.graph.node] == ["Gather", "Gemm", "Relu", "Gemm"]
+    assert [node.op_type for node in proto.graph.node] == ["Gemm", "Relu", "Gemm"]
     assert interpret(proto, np.array([[-0.5, 0, 0]])) == -4
 
 

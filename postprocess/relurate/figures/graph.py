@@ -97,7 +97,7 @@ def network(results: Results, fit: int | None = None) -> list[Figure]:
                       va="center", size=8.5)
     axes.set(xlim=(-0.01, 1.01), ylim=(0.52, -0.52))
     axes.set_axis_off()
-    used = model.inputs["variable"].iloc[net.inputs_used].nunique()
+    used = len(model.variables_used)
     axes.set_title(f"{literal(caption(results, fit), 6)}\n{len(net.value):,} non-zeros, depth "
                    f"{net.depth}, {used:,} of {len(model.variables):,} inputs", size=10)
     neuron: Any = {"marker": "o", "linestyle": "none", "color": GREY, "markersize": 5}

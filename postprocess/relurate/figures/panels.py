@@ -4,15 +4,14 @@ from typing import Any
 
 import pandas as pd
 
-from .style import COLOURS, MARKERS, SYMBOLS, TIE
+from .style import COLOURS, MARKERS, SUBSCRIPTS, SYMBOLS, TIE
 
 MOST_SERIES = len(COLOURS)
 FEW_PANELS = 12
 # What a reader wants side by side in one panel, most of all first. Other keys rank as "".
 RANKS = ("estimator", "network.effort", "n", "beta", "", "t", "d", "q", "target")
 SHORT = {"network.sparsity": "s", "network.depth": "L", "network.width": "N",
-           "network.clip": "F", "network.effort": "effort"}
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+         "network.clip": "F", "network.effort": "effort"}
 LINES = ("-", (0, (4, 1, 1, 1)), (0, (1, 1)), (0, (6, 1)))
 
 
@@ -40,7 +39,7 @@ class Arrangement:
 def symbol(key: str) -> str:
     *path, last = SHORT.get(key, key).split(".")
     if path[:1] == ["layers"]:
-        return SYMBOLS.get(last, last) + path[1].translate(SUBSCRIPTS)
+        return SYMBOLS.get(last, last) + path[1].translate(str.maketrans(SUBSCRIPTS))
     return TIE.join([*path, SYMBOLS.get(last, last)])
 
 

@@ -32,7 +32,9 @@ CHARACTERS_PER_INCH = 17
 # at which no line breaks.
 SYMBOLS = {name: chr(14 + i) for i, name in enumerate([*"nmqdtsLNFK", "beta"])}
 TIE = "\0"
+SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 TYPESET = {TIE: " ", **{mark: f"${name}$" for name, mark in SYMBOLS.items()},
+           **{mark: f"$_{digit}$" for digit, mark in SUBSCRIPTS.items()},
            SYMBOLS["beta"]: r"$\beta$", "$": r"\$"}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
