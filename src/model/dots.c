@@ -57,7 +57,7 @@ static rr_status add_terms(const rr_tokens *tokens, long at, rr_tokens *out, rr_
         return RR_FAIL(err, RR_BAD_INPUT, "'...' needs the same +, * or comma on both sides");
     const term left = term_at(tokens, at - 2, -1, dots - 1);
     const term right = term_at(tokens, at + 2, 1, dots - 1);
-    const int shift = left.count ? shift_between(left, right) : 0;
+    const int shift = left.items && right.items ? shift_between(left, right) : 0;
     if (shift < 1 || hints_otherwise(tokens, at - 2 - left.count, left, dots - 1))
         return RR_FAIL(err, RR_BAD_INPUT,
                        "the terms around '...' must differ only in inputs that rise by 1 a term");
