@@ -16,6 +16,8 @@ install(TARGETS relurate)
 install(TARGETS relurate_shared EXPORT relurate)
 install(DIRECTORY include/relurate TYPE INCLUDE)
 install(DIRECTORY inputs DESTINATION ${CMAKE_INSTALL_DATADIR}/relurate FILES_MATCHING PATTERN *.yaml)
+install(DIRECTORY jobs DESTINATION ${CMAKE_INSTALL_DATADIR}/relurate USE_SOURCE_PERMISSIONS
+  FILES_MATCHING PATTERN *.sbatch PATTERN site.sh PATTERN slurm.sh PATTERN array.sh)
 install(DIRECTORY docs/ TYPE DOC)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/relurate.1.in relurate.1 @ONLY)
