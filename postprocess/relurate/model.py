@@ -1,4 +1,5 @@
 """A network with the maps between the data's units and its own."""
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .errors import Error
 from .layout import read_group
-from .network import Floats, Network, as_points
+from .network import BLOCK_VALUES, Floats, Network, as_points
 
 NUMERIC = -1
 INPUT_COLUMNS = ("variable", "level", "low", "high", "offset", "scale")
@@ -23,13 +24,14 @@ def loosely(text: Any) -> Any:
         return str(text).strip().lower()
 
 
-def find(wanted: Any, options: list[Any]) -> int | None:
+def places(wanted: Iterable[Any], options: Iterable[Any]) -> dict[Any, int | None]:
     """The only option spelt so or, failing that, alike: pandas reads TRUE as True and 2 as 2.0."""
-    for form in (str, loosely):
-        places = [i for i, option in enumerate(options) if form(option) == form(wanted)]
-        if len(places) == 1:
-            return places[0]
-    return None
+    exact: dict[str, int | None] = {}
+    alike: dict[Any, int | None] = {}
+    for place, option in enumerate(options):
+        exact[str(option)] = None if str(option) in exact else place
+        alike[loosely(option)] = None if loosely(option) in alike else place
+    return {each: exact.get(str(each), alike.get(loosely(each))) for each in wanted}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,8 +63,7 @@ class Model:
     def encode(self, data: pd.DataFrame) -> Floats:
         """The variables, found by name, in order. A level becomes its number, a gap NaN."""
         columns = []
-        for name in self.variables:
-            place = find(name, list(data.columns))
+        for name, place in places(self.variables, data.columns).items():
             if place is None:
                 raise Error(f"the data have no column {name!r}, or more than one")
             columns.append(self._encode_column(name, data.iloc[:, place]))
@@ -71,7 +72,7 @@ class Model:
     def _encode_column(self, name: str, cells: pd.Series) -> Any:
         if name in self.levels:
             cells = cells.astype(object)
-            values = cells.map({cell: find(cell, self.levels[name]) for cell in cells.unique()})
+            values = cells.map(places(cells.unique(), self.levels[name]))
             problem = f"is none of the levels fitted ({', '.join(self.levels[name])})"
         else:
             values = pd.to_numeric(cells, errors="coerce")
@@ -87,12 +88,12 @@ class Model:
                            len(self.variables))
         variable, level, low, high, offset, scale = (
             self.inputs[name].to_numpy() for name in INPUT_COLUMNS)
-        values = points[:, variable]
-        values[:, level != NUMERIC] = values[:, level != NUMERIC] == level[level != NUMERIC]
-        np.clip(values, low, high, out=values)
-        values -= offset
-        values *= scale
-        out = self.offset + self.scale * self.network(values)
+        blocks = []
+        for block in np.array_split(points, 1 + len(points) * len(variable) // BLOCK_VALUES):
+            values = block[:, variable]
+            values[:, level != NUMERIC] = values[:, level != NUMERIC] == level[level != NUMERIC]
+            blocks.append(self.network((np.clip(values, low, high) - offset) * scale))
+        out: Floats = self.offset + self.scale * np.concatenate(blocks)
         out[np.isnan(points).any(axis=1)] = np.nan
         return out
 

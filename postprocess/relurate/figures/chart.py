@@ -141,11 +141,13 @@ def errors(drawn_as: str, points: pd.DataFrame) -> str:
 
 
 def missing(points: pd.DataFrame) -> str:
-    """No failed or pending fit drops out of a figure silently."""
+    """Nothing drops out of a figure silently."""
     counts = [f"{points[word].sum():,} {word}" for word in ("failed", "pending")
               if points[word].any()]
     total = points[["done", "failed", "pending"]].to_numpy().sum()
-    return f"Left out of the means: {' and '.join(counts)} of {total:,} fits." if counts else ""
+    zeros = (points["risk_mean"] == 0).sum()
+    return notes(f"Not drawn: a risk of exactly 0, at {zeros:,} of the points." if zeros else "",
+                 f"Left out of the means: {' and '.join(counts)} of {total:,} fits." * bool(counts))
 
 
 def unfinished(points: pd.DataFrame) -> list[Entry]:

@@ -47,7 +47,7 @@ def by_name(layer: Layer, names: Any) -> tuple[Layer, list[str]]:
     codes, distinct = pd.factorize(names)
     edges, edge = np.unique(layer.row * len(distinct) + codes[layer.column], return_inverse=True)
     row, column = np.divmod(edges, max(len(distinct), 1))
-    weight = np.clip(np.bincount(edge, layer.weight), -1, 1)
+    weight = np.clip(np.bincount(edge, layer.weight).astype(float), -1, 1)
     return Layer(len(distinct), row, column, weight, layer.bias), list(distinct)
 
 

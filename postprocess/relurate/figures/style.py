@@ -32,10 +32,12 @@ CHARACTERS_PER_INCH = 17
 # at which no line breaks.
 SYMBOLS = {name: chr(14 + i) for i, name in enumerate([*"nmqdtsLNFK", "beta"])}
 TIE = "\0"
-SUBSCRIPTS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-TYPESET = {TIE: " ", **{mark: f"${name}$" for name, mark in SYMBOLS.items()},
-           **{mark: f"$_{digit}$" for digit, mark in SUBSCRIPTS.items()},
-           SYMBOLS["beta"]: r"$\beta$", "$": r"\$"}
+SUBSCRIPTS: dict[str, Any] = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+TYPESET: dict[str, Any] = {
+    **{mark: f"${name}$" for name, mark in SYMBOLS.items()},
+    **{mark: f"$_{digit}$" for digit, mark in SUBSCRIPTS.items()},
+    SYMBOLS["beta"]: r"$\beta$", TIE: " ", "$": r"\$",
+}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -62,12 +64,12 @@ def signed(value: float, digits: int = 2) -> str:
     return f"{value:.{digits}f}".replace("-", "−")
 
 
-def power(value: float) -> str:
-    """In mathtext, to two digits."""
+def power(value: float, digits: int = 2) -> str:
+    """In mathtext."""
     if 1e-3 <= value < 1e5:
-        return f"{float(f'{value:.2g}'):g}"
-    mantissa, exponent = f"{value:.1e}".split("e")
-    factor = "" if mantissa == "1.0" else rf"{float(mantissa):g}{{\times}}"
+        return f"{float(f'{value:.{digits}g}'):g}"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    factor = "" if float(mantissa) == 1 else rf"{float(mantissa):g}{{\times}}"
     return rf"${factor}10^{{{int(exponent)}}}$"
 
 
@@ -108,7 +110,7 @@ def log_axis(axes: Any, name: str, limits: tuple[float, float], most: int) -> No
         ticks = inside(np.asarray(MaxNLocator(most, steps=[1, 2, 5]).tick_values(low, high)))
     axis = getattr(axes, f"{name}axis")
     axis.set_major_locator(FixedLocator(ticks))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: power(value)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: power(value, 4)))
     axis.set_minor_locator(FixedLocator(
         multiples(*range(1, 10)) if most > 5 and len(decades) <= 6 else []))
     axis.set_minor_formatter(FuncFormatter(lambda value, _: ""))

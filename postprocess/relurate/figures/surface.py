@@ -14,8 +14,8 @@ from .sheet import FULL_WIDTH, Entry, Sheet
 from .style import COLOURS, literal, power, styled
 
 MOST_CELLS = 2_000_000  # Read from the sample: bounds the time at large d.
-TARGET: Any = {"color": "black", "linewidth": 0.8}
-FIT: Any = {"color": COLOURS[1], "linewidth": 1.3}
+TARGET: Any = {"color": "black", "linewidth": 0.7, "zorder": 3}
+FIT: Any = {"color": COLOURS[1], "linewidth": 1.5}
 DOTS: Any = {"marker": "o", "linestyle": "none", "markersize": 1.6, "markeredgewidth": 0}
 
 
