@@ -85,7 +85,7 @@ static rr_status check_node(const rr_plan *plan, int ranks, rr_error *err) {
         return RR_FAIL(err, RR_BAD_INPUT, "%s, and ulimit allows %s; raise it or --ranks-per-fit",
                        err->text, rr_say_bytes(process).text);
     return RR_FAIL(err, RR_BAD_INPUT,
-                   "%s, and this node's ranks %s of its %s; use more nodes, fewer ranks per node "
+                   "%s, so a node needs %s, and it has %s; use more nodes, fewer ranks per node "
                    "or a larger --ranks-per-fit",
                    err->text, rr_say_bytes(peak).text, rr_say_bytes(node).text);
 }

@@ -40,7 +40,9 @@ void rr_outbox_free(rr_outbox *outbox) {
         free(outbox->fits[i].reason);
     }
     free(outbox->fits);
-    *outbox = (rr_outbox){0};
+    outbox->fits = NULL;
+    outbox->count = outbox->capacity = 0;
+    outbox->entries = 0;
 }
 
 typedef struct {

@@ -82,7 +82,8 @@ def test_the_columns_match_a_computation_from_the_printed_sample(relurate, tmp_p
                 "test_rmse": np.sqrt(np.mean((mean - test[:, -2]) ** 2)), "inputs_used": 0}
     for name, value in expected.items():
         assert column(tmp_path / "mean.h5", f"fits/{name}")[0] == pytest.approx(value, rel=1e-9)
-    assert column(out, "fits/relative_risk") == pytest.approx(column(out, "fits/risk") / loss.mean())
+    relative = column(out, "fits/risk") / loss.mean()
+    assert column(out, "fits/relative_risk") == pytest.approx(relative)
     assert [column(out, f"fits/{name}")[0] for name in ("true_inputs", "false_inputs")] == [2, 2]
 
 

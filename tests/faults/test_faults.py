@@ -45,7 +45,8 @@ class Disk:
         self.outside = Path(f"/proc/{space.pid}/root{mount}")
 
     def start(self, sweep, *options):
-        command = self.relurate.command("run", sweep, "-o", self.mount / "out.h5", *options, ranks=2)
+        out = self.mount / "out.h5"
+        command = self.relurate.command("run", sweep, "-o", out, *options, ranks=2)
         return Running([*self.space.prefix, *command], self.relurate.environment())
 
     def run(self, sweep, *options):

@@ -1,4 +1,4 @@
-"""kill -9 at random moments. RELURATE_KILLS=200 runs the whole campaign; add -s to see the tally."""
+"""kill -9 at random moments. RELURATE_KILLS=200 runs the whole campaign; -s shows its tally."""
 import collections
 import os
 import random
