@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 
 from .panels import Arrangement, Panel, Series, arrange
 from .sheet import MOST_PANELS, Entry, Sheet, pages
-from .style import GREY, log_axis, log_range, positive, power
+from .style import GREY, log_axis, log_range, positive, power, shortened
 
 FAILED: Any = {"color": "black", "marker": "x", "markersize": 7, "linestyle": "none", "zorder": 4}
 PENDING: Any = {"markerfacecolor": "white", "linestyle": "none", "zorder": 3}
+LEGEND_CHARACTERS = {1: 68, 2: 51}  # On one line of a legend, by the number of panels.
 NEAR = 12  # A bound that is more than this factor from the data would flatten the curves.
 
 
@@ -41,11 +42,26 @@ class Chart:
 
     def draw(self, points: pd.DataFrame, settings: pd.DataFrame) -> list[Figure]:
         plan = arrange(points, settings)
-        own_legends = not plan.shared or (self.remark is not None and len(plan.panels) <= 2)
-        return [self._page(plan, panels, own_legends)
+        remarks = self._add_remarks(plan)
+        own_legends = remarks or not plan.shared
+        return [self._page(plan, panels, own_legends, remarks)
                 for panels in pages(plan.panels, 6 if own_legends else MOST_PANELS)]
 
-    def _page(self, plan: Arrangement, panels: list[Panel], own_legends: bool) -> Figure:
+    def _add_remarks(self, plan: Arrangement) -> bool:
+        """Appends them to the labels, unless the legends have no room."""
+        if self.remark is None or len(plan.panels) not in LEGEND_CHARACTERS:
+            return False
+        every = [series for panel in plan.panels for series in panel.series]
+        remarks = [self.remark(series.rows) for series in every]
+        room = LEGEND_CHARACTERS[len(plan.panels)] - max(map(len, remarks)) - len(":  ")
+        if room < min(20, max(len(series.label) for series in every)):
+            return False
+        for series, remark in zip(every, remarks):
+            series.label = ":  ".join(filter(None, [shortened(series.label, room), remark]))
+        return True
+
+    def _page(self, plan: Arrangement, panels: list[Panel], own_legends: bool,
+              remarks: bool) -> Figure:
         tables = [pd.concat([series.rows for series in panel.series]) for panel in panels]
         points = pd.concat(tables)
         crowded = max(len(panel.series) for panel in panels) > 4
@@ -55,13 +71,12 @@ class Chart:
         same_y = bool(np.log(whole[1]) - np.log(whole[0])
                       <= 1.6 * np.median(np.diff(np.log(ranges))))
 
-        legends = [[self._entry(series, own_legends) for series in panel.series]
+        legends = [[(series.label or self.y_label, series.look) for series in panel.series]
                    for panel in panels]
         legend = [] if own_legends else list(dict(sum(legends, [])).items())
-        legend = [entry for entry in legend if entry[0]]
         legend += [(line.name, {"color": GREY, **line.look}) for line in shown]
         sheet = Sheet([panel.title for panel in panels], plan.heading,
-                      legend + unfinished(points), self._note(points, shown),
+                      legend + unfinished(points), self._note(points, shown, remarks),
                       legends if own_legends else None, 0.72 if len(panels) == 1 else 0.8, same_y,
                       plan.period)
         for axes, panel, limits in zip(sheet.axes, panels, ranges):
@@ -73,10 +88,6 @@ class Chart:
                 self._draw_reference(axes, line, panel)
         sheet.label(self.x_label, self.y_label)
         return sheet.figure
-
-    def _entry(self, series: Series, with_remark: bool) -> Entry:
-        remark = self.remark(series.rows) if self.remark and with_remark else ""
-        return ":  ".join(filter(None, [series.label, remark])) or self.y_label, series.look
 
     def _shows(self, line: Reference, points: pd.DataFrame, crowded: bool) -> bool:
         gaps = np.abs(np.log(positive(points[line.column])) - np.log(positive(points[self.y])))
@@ -92,14 +103,16 @@ class Chart:
         return log_range(np.concatenate(
             [mean, mean + margin, np.maximum(mean - margin, mean / 2), *lines]))
 
-    def _note(self, points: pd.DataFrame, shown: list[Reference]) -> str:
+    def _note(self, points: pd.DataFrame, shown: list[Reference], with_remarks: bool) -> str:
         far = []
         for line in self.references:
             values = pd.Series(positive(points[line.column])).dropna()
             if line not in shown and len(values):
                 ends = dict.fromkeys([power(values.min()), power(values.max())])
                 far.append(f"Not drawn: {line.name}, {' to '.join(ends)}.")
-        return notes(errors("Bands", points), *far, missing(points))
+        brackets = with_remarks and points["slope_se"].notna().any()
+        return notes(errors("Bands", points) + " Brackets: 95% intervals." * bool(brackets), *far,
+                     missing(points))
 
     def _draw_series(self, axes: Any, series: Series, size: float) -> None:
         rows = series.rows.sort_values(self.x)

@@ -65,11 +65,13 @@ def inner_keys(curves: pd.DataFrame) -> list[str]:
     """The keys that vary within a panel. `curves` has a row per curve, and no constant column."""
     keys = sorted(curves, key=lambda key: RANKS.index(key if key in RANKS else ""))
     methods = method_keys(curves)
-    if len(curves) <= MOST_SERIES and len(methods) in (0, len(keys)):
-        return keys
 
     def sizes(inner: list[str]) -> list[int]:
         return [len(rows) for rows in group(curves, [key for key in keys if key not in inner])]
+
+    if len(curves) <= MOST_SERIES and len(methods) in (0, len(keys)):
+        halves = sizes(keys[:1])
+        return keys[:1] if len(halves) == 2 and min(halves) > 1 else keys
 
     inner = methods if methods and max(sizes(methods)) <= MOST_SERIES else keys[:1]
     for key in [key for key in keys if key not in inner]:

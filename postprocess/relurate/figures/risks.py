@@ -22,7 +22,10 @@ def measured(results: Results, kind: str = "sweep") -> tuple[pd.DataFrame, pd.Da
     points = results.long("configs").set_index("config")
     if not points["done"].any():
         raise Error(f"no fit is done: {results.progress()}")
-    return points, results.settings.loc[points["curve"]].set_index(points.index)
+    # A label leaves out what all curves share; a heading has room for it.
+    shared = {key: str(points[key].iloc[0]) for key in ("d", "estimator")
+              if kind == "sweep" and key not in results.settings and points[key].nunique() == 1}
+    return points, results.settings.loc[points["curve"]].set_index(points.index).assign(**shared)
 
 
 def slopes(rows: pd.DataFrame) -> str:

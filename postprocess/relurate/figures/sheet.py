@@ -40,7 +40,7 @@ class Sheet:
         top = GAP + LINE * line_count(heading)
         legend_top = top + (rows - 1) * pitch + above + high + BELOW + under
         note_top = legend_top + LINE * -(-len(legend) // legend_columns) + GAP * bool(legend)
-        self.height = note_top + 0.14 * line_count(note) + GAP
+        self.height = note_top + LINE * line_count(note) + GAP
         self.figure = Figure(figsize=(self.width, self.height))
         middle = (LEFT + self.width - RIGHT) / 2
         self.figure.text(*self._at(middle, GAP), heading, ha="center", va="top", size=10)

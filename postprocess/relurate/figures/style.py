@@ -47,6 +47,11 @@ def styled(function: Function) -> Function:
     return cast(Function, rc_context(STYLE)(function))
 
 
+def shortened(text: str, width: int) -> str:
+    """Labels tend to differ at their ends, so the middle goes."""
+    return text if len(text) <= width else text[:width // 2] + "…" + text[1 - width // 2:]
+
+
 def literal(text: str, inches: float = 7.0, lines: int = 1) -> str:
     """Wraps text to a width, and keeps matplotlib from reading mathematics into it."""
     printable = "".join(letter if letter.isprintable() or letter in TYPESET else " "
@@ -54,9 +59,7 @@ def literal(text: str, inches: float = 7.0, lines: int = 1) -> str:
     width = int(inches * CHARACTERS_PER_INCH)
     wrapped = textwrap.wrap(printable, width) if lines > 1 else [printable]
     if len(wrapped) > lines or len(printable) > width * lines:
-        # Labels tend to differ at their ends, so the middle goes.
-        last = " ".join(wrapped[lines - 1:])
-        wrapped[lines - 1:] = [last[:width // 2] + "…" + last[1 - width // 2:]]
+        wrapped[lines - 1:] = [shortened(" ".join(wrapped[lines - 1:]), width)]
     return "\n".join(wrapped).translate(str.maketrans(TYPESET))
 
 
@@ -66,7 +69,7 @@ def signed(value: float, digits: int = 2) -> str:
 
 def power(value: float, digits: int = 2) -> str:
     """In mathtext."""
-    if 1e-3 <= value < 1e5:
+    if 1e-4 <= value < 1e5:
         return f"{float(f'{value:.{digits}g}'):g}"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     factor = "" if float(mantissa) == 1 else rf"{float(mantissa):g}{{\times}}"
