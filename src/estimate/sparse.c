@@ -32,7 +32,7 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
                     .limits = request->limits,
                     .effort = method->effort,
                     .inputs = method->estimator == RR_ORACLE ? request->true_inputs : NULL,
-                    .price = method->estimator == RR_ERM ? 0 : RR_PRICE,
+                    .price = method->estimator == RR_ERM ? 0 : T(CP0, 3),
                     .repeats = 1};
     if (method->estimator == RR_ERM)
         rr_fit_to_budget(&task);

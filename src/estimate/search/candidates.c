@@ -164,7 +164,7 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
         target -= (int)rr_random_below(stream, (size_t)(p->nodes - graph->first[lowest]));
 
     /* A rounded unit bends over anything from its sources' whole range to a small part of it. */
-    const double sharpness = graph->rounding > 0 ? graph->rounding * pow(T(SHARP, 16), rr_random_uniform(stream)) : 1;
+    const double sharpness = graph->rounding > 0 ? graph->rounding * pow(T(SHARP, 8), rr_random_uniform(stream)) : 1;
     const size_t kink = rr_random_below(stream, p->s->t->probe.rows);
     const double angle = 2 * M_PI * rr_random_uniform(stream);
     const double direction[2] = {fan == 1 ? copysign(1, cos(angle)) : cos(angle), sin(angle)};

@@ -176,7 +176,7 @@ void rr_search_prune(rr_search *s, double price, int least_size) {
                  .fan_out = RR_NEW(int, nodes),
                  .group = RR_NEW(int, size)};
     g.inverse = RR_NEW(double, (size_t)g.c.order *(size_t)g.c.order);
-    if (rr_curvature_factor(s, &g.c, g.c.order, T(PMU, 1e-3)) ||
+    if (rr_curvature_factor(s, &g.c, g.c.order, T(PMU, 0.01)) ||
         rr_curvature_factor(s, &g.c, g.c.order, 1)) {
         rr_cholesky_invert(s->t->solver, g.inverse);
         run_surgery(&g, price, least_size);

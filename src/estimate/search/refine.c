@@ -89,7 +89,7 @@ static bool grow(rr_search *s, const plan *p, rr_stream *stream) {
         tidy(s, p, stream);
     const double gain = rr_search_criterion(&before, RR_PRICE) - rr_search_criterion(s, RR_PRICE);
     settle(s, &before, gain > 0);
-    return gain > RR_PRICE;
+    return gain > fmax(RR_PRICE, T(GREL, 0.1) * rr_search_size(s));
 }
 
 void rr_grow(rr_search *s, int rounds, const bool *inputs) {

@@ -5,7 +5,7 @@
 #include "estimate/search/search.h"
 
 /* What a weight must lower the rss by, in noise variances. */
-#define RR_PRICE T(PRICE, 5)
+#define RR_PRICE T(PRICE, 5.5)
 
 /* At most `steps` Levenberg-Marquardt steps. */
 void rr_polish(rr_search *s, int steps);

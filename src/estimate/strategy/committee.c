@@ -14,13 +14,15 @@ enum { MOST_RESTARTS = 8, MOST_MEMBERS = 32 };
 typedef struct {
     rr_trunk trunk;
     double rss, criterion, variance;
+    bool grown;
+    int number;
     rr_bend *bends; /* Of a rounded trunk, once needed. */
 } member;
 
 typedef struct {
     rr_task *task;
     member members[MOST_MEMBERS]; /* Best first. */
-    int count, started;
+    int count;
     bool *seen; /* The inputs that any member reads. */
 } committee;
 
@@ -30,8 +32,11 @@ static int compare_members(const void *first, const void *second) {
 }
 
 static void record(committee *c, member *m, const rr_search *s) {
-    *m = (member){s->trunk, s->at.rss, rr_search_criterion(s, T(CPRICE, 4)), rr_search_variance(s),
-                  NULL};
+    m->trunk = s->trunk;
+    m->rss = s->at.rss;
+    m->variance = rr_search_variance(s);
+    /* A kink fits noise more readily than a bend. */
+    m->criterion = rr_search_criterion(s, s->trunk.graph.rounding > 0 ? T(CP1, 1.8) : T(CP0, 3));
     if (!isfinite(m->criterion)) m->criterion = INFINITY;
     if (T(TRACE, 0))
         fprintf(stderr, "member r%.1f P%d in%d C%.1f rss %.2f\n", m->trunk.graph.rounding,
@@ -57,55 +62,83 @@ static rr_search search_from(committee *c, rr_trunk trunk) {
     return s;
 }
 
-static void add_member(committee *c, bool rounded, bool all_inputs, double penalty_share,
-                       int rounds) {
-    const rr_task *task = c->task;
-    rr_training *t = task->t;
-    rr_shape shape =
-        rr_shape_for((double)t->rows, rounded, c->started++, all_inputs ? task->inputs : c->seen);
-    shape.hidden = RR_MIN(shape.hidden, hidden_layers_within(task->limits.depth, rounded));
-    rr_descent plan = rr_descent_for((double)t->rows);
-    plan.penalty *= penalty_share * (rounded ? 1 : T(KRELU, 1)) * (all_inputs ? 1 : T(KSEEN, 1));
-    if (c->count) plan.steps *= T(STEPS2, 1);
-    rr_trunk trunk = rr_trunk_start(t, &shape);
-    rr_descend(t, &trunk, &plan);
-    rr_search s = search_from(c, trunk);
-    if (task->effort != RR_FAST || T(TIDY, 0)) rr_tidy(&s);
-    rr_grow(&s, rounds, task->inputs);
-    record(c, &c->members[c->count++], &s);
-    rank_members(c);
+static bool is_rounded(const member *m) {
+    return m->trunk.graph.rounding > 0;
 }
 
 /* A member counts less the further its criterion lies above the best one's, on the scale of the
  * best one's own estimation error. */
 static double say(const committee *c, const member *m) {
     const double excess = m->criterion - c->members[0].criterion;
-    const double weight = exp(-excess / (T(TAU, 2) * (rr_trunk_size(&c->members[0].trunk) + 5)));
-    return m == c->members ? 1 : weight > 0.2 ? weight : 0;
+    const double weight = exp(-excess / (T(TAU, 1.2) * (rr_trunk_size(&c->members[0].trunk) + 5)));
+    return m == c->members ? 1 : weight > 0.1 ? weight : 0;
 }
 
+static void add_member(committee *c, bool rounded, bool all_inputs, double penalty_share) {
+    const rr_task *task = c->task;
+    rr_training *t = task->t;
+    rr_shape shape =
+        rr_shape_for((double)t->rows, rounded, c->count, all_inputs ? task->inputs : c->seen);
+    shape.hidden = RR_MIN(shape.hidden, hidden_layers_within(task->limits.depth, rounded));
+    rr_descent plan = rr_descent_for((double)t->rows);
+    plan.penalty *= penalty_share * (rounded ? 1 : T(KRELU, 1)) * (all_inputs ? 1 : T(KSEEN, 1));
+    if (!all_inputs) plan.steps *= T(STEPS2, 1);
+    rr_trunk trunk = rr_trunk_start(t, &shape);
+    rr_descend(t, &trunk, &plan);
+    rr_search s = search_from(c, trunk);
+    rr_tidy(&s);
+    c->members[c->count].number = c->count;
+    record(c, &c->members[c->count++], &s);
+    rank_members(c);
+}
+
+/* Growth is the dearest step, so it goes to the members that have a say. */
+static void grow_members(committee *c, double least_say) {
+    const rr_task *task = c->task;
+    const int rounds = task->effort == RR_FAST ? T(G0, 2) : task->effort == RR_DEFAULT ? T(G1, 16) : T(G2, 16);
+    bool due[MOST_MEMBERS];
+    for (int k = 0; k < c->count; k++) due[k] = !c->members[k].grown && say(c, &c->members[k]) >= least_say;
+    for (int k = 0; k < c->count; k++) {
+        if (!due[k]) continue;
+        rr_search s = search_from(c, c->members[k].trunk);
+        rr_grow(&s, rounds, task->inputs);
+        record(c, &c->members[k], &s);
+        c->members[k].grown = true;
+    }
+    rank_members(c);
+}
+
+/* In a large sample, even a small share of the variance shows that training found something. */
 static bool nearly_constant(const committee *c) {
-    const rr_training *t = c->task->t;
-    return t->y.spread > 0 && !(c->members[0].rss < T(DEAD, 0.8) * (double)t->rows);
+    const double n = (double)c->task->t->rows;
+    return c->task->t->y.spread > 0 && !(n - c->members[0].rss > fmin(T(DEAD, 0.2) * n, 150));
 }
 
+/* The leader's kind, or by turns while the other kind is close behind. */
+static bool next_is_rounded(const committee *c) {
+    const bool leading = is_rounded(c->members);
+    for (int k = 1; k < c->count && c->count % 3 == 0; k++)
+        if (is_rounded(&c->members[k]) != leading && say(c, &c->members[k]) > 0.6) return !leading;
+    return leading;
+}
+
+int lab_kind; double lab_out[4];
 static void train_members(committee *c) {
     rr_task *task = c->task;
-    const int members = task->effort == RR_FAST      ? T(M0, 2)
-                        : task->effort == RR_DEFAULT ? T(M1, 3)
-                                                     : T(M2, 8);
-    const int explorers = task->effort == RR_FAST      ? 1
-                          : task->effort == RR_DEFAULT ? T(X1, 1)
-                                                       : T(X2, 3);
-    const int rounds = task->effort == RR_FAST      ? 0
-                       : task->effort == RR_DEFAULT ? T(G1, 4)
-                                                    : T(G2, 6);
-    add_member(c, true, true, 1, rounds);
+    const int members = task->effort == RR_FAST ? T(M0, 2) : task->effort == RR_DEFAULT ? T(M1, 4) : T(M2, 10);
+    const int explorers = task->effort == RR_FAST ? 1 : task->effort == RR_DEFAULT ? T(X1, 2) : T(X2, 4);
+    add_member(c, true, true, 1);
     for (; nearly_constant(c) && task->restarts < MOST_RESTARTS; task->restarts++)
-        add_member(c, task->restarts % 2, true, pow(0.8, 1 + task->restarts / 2), rounds);
-    for (int k = 1; k < members; k++) {
-        const bool leading_kind = c->members[0].trunk.graph.rounding > 0;
-        add_member(c, k == 1 ? false : leading_kind, k > 1 && k <= explorers, 1, rounds);
+        add_member(c, task->restarts % 2, true, pow(0.85, 1 + task->restarts));
+    add_member(c, false, false, 1);
+    grow_members(c, task->effort == RR_FAST ? 1 : 0.3);
+    for (int k = 2; k < members; k++) {
+        add_member(c, next_is_rounded(c), k <= explorers, 1);
+        /* A member is behind for want of growth; its kind was chosen for being ahead. */
+        if (!T(LAZY, 0) || task->effort == RR_THOROUGH) {
+            for (int i = 0; i < c->count; i++) c->members[i].grown |= c->members[i].number != c->count - 1;
+            grow_members(c, 0);
+        }
     }
 }
 

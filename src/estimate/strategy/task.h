@@ -12,7 +12,7 @@ typedef struct {
     rr_class limits;
     rr_effort effort;
     const bool *inputs; /* Those that may be read; NULL for all. */
-    double price;       /* Of a parameter in the criterion; 0 for the least training error. */
+    double price;       /* Of a parameter, in choosing among networks; 0 for the least training error. */
     int repeats;        /* Multiplies the number of starts. */
 
     rr_network best; /* In the class; empty until one is found. */

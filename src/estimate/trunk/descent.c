@@ -13,13 +13,15 @@ rr_descent rr_descent_for(double rows) {
     /* Past this size batches grow faster and steps slower, so that ranks have work to share. */
     const double stretch = pow(fmax(1, rows / 32768), 0.25);
     const double units = fmax(1, round(sqrt(rows / 8000) * stretch));
+    /* The penalty is set against the noise of the batches, which a batch of most rows lacks. */
+    const double small_batch = exp2(round(log2(fmax(1, rows / 8))));
     return (rr_descent){
         .steps = (size_t)(T(STEPS, 200) * sqrt(fmax(rows, 100)) / stretch),
-        .batch = (size_t)fmin(rows, BATCH_UNIT * units),
-        .rate = T(LR, 0.01) * fmin(1.5, pow(1000 / rows, T(LRP, 0.25))) * sqrt(stretch),
+        .batch = (size_t)fmin(small_batch, BATCH_UNIT * units),
+        .rate = T(LR, 0.0125) * fmin(1.5, pow(1000 / rows, T(LRP, 0.18))) * sqrt(stretch),
         .limit = INFINITY,
-        .penalty = T(K, 0.8) * pow(1000 / fmin(rows, 1e5), T(KP, 0.08)),
-        .decay = T(DEC, 0.02) / sqrt(rows),
+        .penalty = T(K, 0.7) * pow(1000 / fmin(rows, 1e5), T(KP, 0.035)),
+        .decay = T(DEC, 0.035) / sqrt(rows),
     };
 }
 
@@ -98,9 +100,9 @@ static double run_segment(const rr_training *t, rr_optimiser *o, const rr_descen
     memset(o->adam.total, 0, o->adam.count * sizeof(float));
     for (size_t step = 0; step < steps; step++) {
         const double progress = (segment + ((double)step + 0.5) / (double)steps) / SEGMENTS;
-        const double warmth = RR_MIN(progress * SEGMENTS, (1 - progress) / T(COOL, 0.4));
+        const double warmth = RR_MIN(progress * SEGMENTS, (1 - progress) / T(COOL, 0.5));
         rss += rr_optimiser_step(t, o, plan->rate * RR_MIN(warmth, 1),
-                                 threshold * RR_MIN(progress / T(RAMP, 0.2), 1), plan->decay);
+                                 threshold * RR_MIN(progress / T(RAMP, 0.18), 1), plan->decay);
     }
     return rss / (double)(steps * o->batch);
 }
@@ -129,18 +131,18 @@ static void reweight(const rr_training *t, rr_optimiser *o, const float *z) {
     for (int j = 0; j < inputs; j++) strongest = fmaxf(strongest, strength[j]);
     for (int j = 0; j < inputs; j++)
         strength[j] =
-            1 + (T(Q, 0.15f) + T(QD, 0.02) * log(inputs0)) *
-                    (0.1 / T(QE, 0.1) > 0 ? T(QE, 0.1) / 0.1 : 1) *
-                    (1 / (sqrtf(strength[j] / strongest) + T(QE, 0.1)) - 1 / (1 + T(QE, 0.1)));
+            1 + (T(Q, 0.19) + T(QD, 0.035) * log(inputs0)) *
+                    (0.1 / T(QE, 0.07) > 0 ? T(QE, 0.07) / 0.1 : 1) *
+                    (1 / (sqrtf(strength[j] / strongest) + T(QE, 0.07)) - 1 / (1 + T(QE, 0.07)));
     double active = 0;
     for (int e = 0; e < edges; e++) active += z[e] * z[e] / (1 + z[e] * z[e]);
-    const float correction = 1 + T(DF, 1) * active / (double)t->rows;
+    const float correction = 1 + T(DF, 0.4) * fmin(active / (double)t->rows, T(DFCAP, 1));
     for (int e = 0; e < edges; e++)
         o->adam.penalty[e] = correction *
-                             (graph->source[e] < inputs ? strength[graph->source[e]] * T(PIN, 1)
-                              : e >= graph->start[rr_trunk_output(o->trunk)] ? T(POUT, 1)
+                             (graph->source[e] < inputs ? strength[graph->source[e]] * T(PIN, 1.3)
+                              : e >= graph->start[rr_trunk_output(o->trunk)] ? T(POUT, 0.8)
                                                                              : 1) /
-                             (1 + z[e] / T(ZA, 10));
+                             (1 + z[e] / T(ZA, 4.5));
     free(strength);
 }
 
@@ -151,7 +153,7 @@ static void silence_idle_inputs(const rr_training *t, const rr_graph *graph, flo
     for (int e = 0; e < edges; e++)
         if (graph->source[e] < inputs) evidence[graph->source[e]] += z[e] * z[e];
     for (int e = 0; e < edges; e++)
-        if (graph->source[e] < inputs && evidence[graph->source[e]] < T(IC, 4) * log(t->inputs))
+        if (graph->source[e] < inputs && evidence[graph->source[e]] < T(IC, 2.8) * log(t->inputs))
             z[e] = 0;
     free(evidence);
 }

@@ -11,7 +11,7 @@ rr_shape rr_shape_for(double rows, bool rounded, int index, const bool *inputs) 
     rr_shape shape = {T(HID, 3),
                       {T(W1, 48), T(W2, 16), T(W3, 16), 16, 16},
                       true,
-                      rounded ? T(R, 0.7) : 0,
+                      rounded ? T(R, 0.9) : 0,
                       inputs};
     if (index % 2 == 0 && index > 0 && T(ALT, 1))
         shape = (rr_shape){
@@ -78,7 +78,7 @@ rr_trunk rr_trunk_start(const rr_training *t, const rr_shape *shape) {
         if (node == output)
             calibrate(&trunk, node, 0.1, rows, z, rows);
         else
-            calibrate(&trunk, node, T(SD0, 0.5), rr_random_below(&stream, rows), z, rows);
+            calibrate(&trunk, node, T(SD0, 0.41), rr_random_below(&stream, rows), z, rows);
     }
     free(activity);
     return trunk;
