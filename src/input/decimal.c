@@ -96,7 +96,7 @@ static size_t grouping_length(const char *at, const char *end, char mark) {
 
 /* With a typographic minus, or with thousands in groups of exactly three. */
 static bool read_typeset(const char *at, const char *end, char mark, double *value) {
-    char text[LONGEST_NUMBER], *out = text;
+    char text[LONGEST_NUMBER + 1] = "", *out = text;
     const size_t minus = prefix_length(at, end, "\u2212") + prefix_length(at, end, "-");
     if (minus) *out++ = '-';
     at += minus;

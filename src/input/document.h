@@ -35,7 +35,8 @@ typedef struct {
     rr_error *err;
 } rr_document;
 
-#define RR_EACH(child, parent) for (rr_node *child = (parent)->first; child; child = child->next)
+#define RR_EACH(child, parent)                                                                     \
+    for (rr_node * (child) = (parent)->first; (child); (child) = (child)->next)
 
 /* An empty text gives an empty scalar. Aliases and merge keys are resolved. */
 rr_status rr_document_parse(rr_document *doc, const char *source, bool numbered, const char *text,

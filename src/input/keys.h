@@ -65,8 +65,8 @@ extern const rr_key rr_keys[];
 extern const size_t rr_key_count;
 
 #define RR_EACH_KEY(key, in)                                                                       \
-    for (const rr_key *key = rr_keys; key < rr_keys + rr_key_count; key++)                         \
-        if (key->section == (in))
+    for (const rr_key *(key) = rr_keys; (key) < rr_keys + rr_key_count; (key)++)                   \
+        if ((key)->section == (in))
 
 static inline bool rr_key_is_numeric(const rr_key *key) {
     return key->type == RR_TYPE_WHOLE || key->type == RR_TYPE_NUMBER || key->type == RR_TYPE_LIMIT;

@@ -149,8 +149,9 @@ static guess best_guess(rr_table *table, const rr_table_options *options, const 
         const guess next =
             make_guess(rr_preview_take(in, *separator, table->arena), options, expected);
         /* One column, whose name stands above cells such as "1,5" or "New York". */
-        const bool splits_cells = best.view.width == 1 && best.header == best.view.rows &&
-                                  !best.header->remark && holds(best.header, expected);
+        const bool splits_cells = best.view.width == 1 && best.header &&
+                                  best.header == best.view.rows && !best.header->remark &&
+                                  holds(best.header, expected);
         if (score(&next) > score(&best) && !(splits_cells && !next.view.rows->quoted)) best = next;
     }
     return best;

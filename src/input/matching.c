@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum { LEVELS_SHOWN = 8 };
@@ -22,13 +23,26 @@ static rr_status match_positions(const rr_fitted *model, const rr_table *table, 
     return RR_OK;
 }
 
+/* In a table laid out like the training table, a column may be unnamed, or have a dropped twin. */
+static bool is_in_place(const rr_fitted *model, const rr_variable *variable,
+                        const rr_table *table) {
+    const int position = variable->position;
+    if (table->columns != model->table_columns || position < 0 || position >= table->columns)
+        return false;
+    const char *name = table->names[position];
+    return *name ? !strcmp(name, variable->name)
+                 : !strncmp(variable->name, "column", strlen("column"));
+}
+
 rr_status rr_match_columns(const rr_fitted *model, const rr_table *table, int *columns,
                            rr_error *err) {
     if (!table->names) return match_positions(model, table, columns, err);
     int *reader = RR_NEW(int, table->columns); /* Each column's variable, from 1. */
     rr_status status = RR_OK;
     for (int j = 0; j < model->variable_count; j++) {
-        RR_TRY(rr_table_find(table, model->variables[j].name, &columns[j], err));
+        columns[j] = model->variables[j].position;
+        if (!is_in_place(model, &model->variables[j], table))
+            RR_TRY(rr_table_find(table, model->variables[j].name, &columns[j], err));
         if (reader[columns[j]])
             RR_TRY(RR_FAIL(err, RR_BAD_INPUT, "%s has one column for both '%s' and '%s'",
                            table->name, model->variables[reader[columns[j]] - 1].name,

@@ -189,6 +189,16 @@ static void mark_override(rr_node *node) {
     RR_EACH(child, node) mark_override(child);
 }
 
+/* The shell has taken the quotes off a formula, whose ':' or '#' YAML would misread. */
+static const char *as_yaml(rr_document *doc, const char *path, const char *value) {
+    const char *name = strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
+    const rr_key *key = rr_key_find(RR_IN_TARGET, name);
+    if (!key) key = rr_key_find(RR_IN_NOISE, name);
+    value += strspn(value, " ");
+    if (!key || key->type != RR_TYPE_TEXT || strchr("['\"", *value)) return value;
+    return RR_ARENA_FORMAT(doc->arena, "|\n %s", value);
+}
+
 rr_status rr_settings_override(rr_document *doc, rr_node *root, const char *override) {
     const char *source = RR_ARENA_FORMAT(doc->arena, "--set %.200s", override);
     const char *equals = strchr(override, '=');
@@ -199,7 +209,7 @@ rr_status rr_settings_override(rr_document *doc, rr_node *root, const char *over
     while (length && override[length - 1] == ' ') length--;
     const char *path = RR_ARENA_FORMAT(doc->arena, "%.*s", length, override);
     rr_node *value;
-    RR_CHECK(rr_document_parse(doc, source, false, equals + 1, &value));
+    RR_CHECK(rr_document_parse(doc, source, false, as_yaml(doc, path, equals + 1), &value));
     mark_override(value);
     return place(doc, root, RR_IN_SWEEP, path, value);
 }

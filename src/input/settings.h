@@ -25,7 +25,7 @@ rr_node *rr_settings_rival(const rr_node *map, const rr_key *key);
 
 /* Each alternative of an axis, or the node itself. */
 #define RR_EACH_ALTERNATIVE(item, node)                                                            \
-    for (rr_node *item = (node)->kind == RR_AXIS ? (node)->first : (node); item;                   \
-         item = item == (node) ? NULL : item->next)
+    for (rr_node * (item) = (node)->kind == RR_AXIS ? (node)->first : (node); item;                \
+         (item) = (item) == (node) ? NULL : (item)->next)
 
 #endif

@@ -77,10 +77,10 @@ rr_status rr_refuse_value(rr_document *doc, const rr_node *node) {
                         : *node->text ? RR_ARENA_FORMAT(doc->arena, "'%.60s'", node->text)
                                       : "an empty value";
     const char *hint = "";
-    if (nearest_word(node))
-        hint = RR_ARENA_FORMAT(doc->arena, "; did you mean '%s'?", nearest_word(node));
-    else if (strchr(node->text, ','))
+    if (strchr(node->text, ','))
         hint = "; write a list as [a, b], and a number without commas";
+    else if (nearest_word(node))
+        hint = RR_ARENA_FORMAT(doc->arena, "; did you mean '%s'?", nearest_word(node));
     return RR_REFUSE(doc, node, "'%s%s' takes %s, not %s%s", rr_key_prefix(key), key->name, takes,
                      found, hint);
 }

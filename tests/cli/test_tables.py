@@ -135,6 +135,12 @@ def test_hdf5_and_any_column_order_give_the_same_model(relurate, tmp_path):
         np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
+def test_an_unnamed_column_is_found_again(relurate, tmp_path):
+    table = plane(200, 8).rename(columns={"b": ""})
+    fit(relurate, tmp_path, table, "--folds", 0)
+    assert rmse(predict(relurate, tmp_path / "model.h5", table), table.y) < 0.07
+
+
 def test_ranks_share_a_fit_and_its_errors(relurate, tmp_path):
     table = plane(301, 2)
     done = fit(relurate, tmp_path, table, "--folds", 2, ranks=3, timeout=120)

@@ -28,7 +28,10 @@ done:
 static rr_frame loaded(const char *text, const char *target) {
     rr_frame frame;
     rr_error err;
-    if (load(text, target, &frame, &err) != RR_OK) fail_msg("%s\n%.500s", err.text, text);
+    if (load(text, target, &frame, &err) != RR_OK) {
+        fail_msg("%s\n%.500s", err.text, text);
+        abort();
+    }
     return frame;
 }
 
