@@ -148,8 +148,8 @@ const rr_key rr_keys[] = {
 
     {RR_IN_CONSTRUCT, "cells", WHOLE(1, 1e9), .derived = "from n",
      .help = "M: grid cells per input. With it, n may be left out."},
-    {RR_IN_CONSTRUCT, "precision", WHOLE(1, 60), .derived = "from n",
-     .help = "m: each product is exact to 2^-m."},
+    {RR_IN_CONSTRUCT, "precision", WHOLE(1, 60), .derived = "from the cells",
+     .help = "m: each product errs by at most 4^-(m+1)."},
     {RR_IN_CONSTRUCT, "form", WORD(forms), .single = true, .derived = "full",
      .help = "The network of Theorem 4.5, or its cheaper variant."},
 
