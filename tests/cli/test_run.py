@@ -139,6 +139,14 @@ def test_a_fit_longer_than_the_time_limit_still_finishes(relurate, tmp_path, ran
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.h5", "sweep.yaml", "whole.h5"]
 
 
+def test_a_fit_without_checkpoints_outlasts_the_time_limit(relurate, tmp_path):
+    sweep, out = tmp_path / "sweep.yaml", tmp_path / "out.h5"
+    sweep.write_text("{n: 2500, replicates: 50, estimator: kernel, targets: [{formula: x1*x2}]}")
+    relurate("run", sweep, "-o", out, "--time-limit", 0, status=75)
+    relurate("run", sweep, "-o", out, "--time-limit", 0.5, status=75)
+    assert count_done(out) > 0
+
+
 def test_a_failed_fit_is_recorded_and_the_sweep_goes_on(relurate, tmp_path):
     # The pole is too thin for the check of the formula, and only the large sample finds it.
     sweep, out = tmp_path / "sweep.yaml", tmp_path / "out.h5"
