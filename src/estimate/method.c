@@ -13,6 +13,7 @@ enum {
     LEAST_WIDTH = 32,
     SPARE_DEPTH = 64,  /* Each layer doubles the reach in y. */
     ALLOWANCE = 64,    /* Non-zeros for the embedding, per component of the declared class. */
+    KINK_ALLOWANCE = 256, /* And for the kinks that stand in for rounded units. */
     COMMITTEE_SIZE = 4 /* What `thorough` multiplies s by. */
 };
 
@@ -35,7 +36,7 @@ rr_class rr_method_class(const rr_method *method, const rr_composition *declared
     const double depth = fmax(ceil(2 * log2(n)) + 4, LEAST_DEPTH), width = fmax(n, LEAST_WIDTH);
     /* Theorem 4.15 asks for s of order n rate log n. */
     const double theory = ceil((literal ? 1 : 4) * n * rr_composition_rate(declared, n) * log(n)) +
-                          ALLOWANCE * components;
+                          ALLOWANCE * components + (literal ? 0 : KINK_ALLOWANCE);
     const double automatic = literal ? ceil(sqrt(n) * log(n) / 2) + ALLOWANCE
                                      : ceil(20 * sqrt(n) * log(n)) + 1000 + 8.0 * d;
     return (rr_class){

@@ -8,6 +8,7 @@
 #include "base/tune.h"
 
 enum { CHUNK = 512, MOST_ROWS = 65536 };
+enum { PAIRS = 4, MOST_PAIR_ROWS = 8192, MOST_PAIR_INPUTS = 4096, PANEL = 128 };
 
 /* Sources are numbered as the trunk's nodes, followed by the columns of the data. */
 typedef struct {
@@ -114,10 +115,17 @@ typedef struct {
     double gain;
 } edge;
 
+/* `best` is ordered by falling gain, and has room for one more than `count`. */
+static void keep_best(edge *best, int count, edge next) {
+    int k = count;
+    for (; k > 0 && best[k - 1].gain < next.gain; k--) best[k] = best[k - 1];
+    best[k] = next;
+}
+
 static void offer_edges(proposer *p, int wanted) {
     const rr_graph *graph = p->graph;
     float *gradients = edge_gradients(p);
-    edge *best = RR_NEW(edge, (size_t)wanted + 1); /* By falling gain. */
+    edge *best = RR_NEW(edge, (size_t)wanted + 1);
     for (int target = rr_graph_inputs(graph); target < p->nodes; target++) {
         float *row = gradients + target * ((size_t)p->sources + 1);
         for (int e = graph->start[target]; e < graph->start[target + 1]; e++) row[graph->source[e]] = 0;
@@ -126,9 +134,7 @@ static void offer_edges(proposer *p, int wanted) {
             const double score = row[source] / p->spread[source];
             /* Unused inputs are many, and would fill the list by chance alone. */
             const double gain = score * score / row[p->sources] / (source < p->nodes ? 1 : 1 + surplus_for(p, source));
-            int k = wanted;
-            for (; k > 0 && best[k - 1].gain < gain; k--) best[k] = best[k - 1];
-            best[k] = (edge){source, target, gain};
+            keep_best(best, wanted, (edge){source, target, gain});
         }
     }
     for (int k = 0; k < wanted && best[k].gain > 0; k++)
@@ -182,6 +188,57 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
     offer(p, neuron, target, candidate);
 }
 
+/* A product of two inputs that have no effect of their own shows in no single gradient, but in
+ * X' diag(residual) X (the principal Hessian directions of Li). Returns its lower triangle. */
+static float *residual_moments(proposer *p) {
+    const rr_training *t = p->s->t;
+    const size_t d = (size_t)t->inputs, total = RR_MIN(t->rows, MOST_PAIR_ROWS);
+    const size_t rows = rr_share_rows(total, t->group->rank, t->group->size);
+    float *moments = RR_NEW(float, d * d), *scaled = RR_NEW(float, d * CHUNK), residual[CHUNK];
+    rr_pass *pass = rr_pass_create(p->graph, CHUNK);
+    for (size_t first = 0; first < rows; first += CHUNK) {
+        const size_t count = RR_MIN(rows - first, CHUNK);
+        rr_pass_run(pass, p->s->trunk.value, &t->share, first, count,
+                    &(rr_pass_output){.stride = CHUNK, .residual = residual});
+        for (size_t j = 0; j < d; j++)
+            rr_multiply(count, t->share.x + j * t->share.stride + first, residual, scaled + j * CHUNK);
+        for (size_t j = 0; j < d; j += PANEL)
+            cblas_sgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)(d - j), (int)RR_MIN(d - j, PANEL),
+                        (int)count, 1, t->share.x + j * t->share.stride + first, (int)t->share.stride,
+                        scaled + j * CHUNK, CHUNK, 1, moments + j * d + j, (int)d);
+    }
+    rr_group_sum_floats(t->group, moments, d * d);
+    rr_pass_destroy(pass);
+    free(scaled);
+    return moments;
+}
+
+static int source_of_column(const proposer *p, int column) {
+    for (int j = 0; j < rr_graph_inputs(p->graph); j++)
+        if (p->graph->column[j] == column) return j;
+    return p->nodes + column;
+}
+
+/* For each of the strongest pairs, neurons along both diagonals. */
+static void offer_pairs(proposer *p) {
+    const size_t d = (size_t)p->s->t->inputs;
+    float *moments = residual_moments(p);
+    edge best[PAIRS + 1] = {0};
+    for (size_t j = 0; j < d; j++)
+        for (size_t i = j + 1; i < d; i++)
+            keep_best(best, PAIRS, (edge){(int)i, (int)j, fabsf(moments[j * d + i])});
+    const float weight = p->graph->rounding > 0 ? p->graph->rounding / 2 : 1;
+    for (int k = 0; k < 2 * PAIRS && best[k / 2].gain > 0; k++) {
+        const int first = source_of_column(p, best[k / 2].source), second = source_of_column(p, best[k / 2].target);
+        if (!p->usable[first] || !p->usable[second]) continue;
+        const int neuron = rr_draft_node(&p->out.draft, RR_NEURON, 0);
+        rr_draft_link(&p->out.draft, draft_node(p, first), neuron, weight);
+        rr_draft_link(&p->out.draft, draft_node(p, second), neuron, k % 2 ? weight : -weight);
+        offer(p, neuron, p->nodes - 1, (rr_candidate){4, surplus_for(p, first) + surplus_for(p, second)});
+    }
+    free(moments);
+}
+
 rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const bool *inputs,
                                  rr_stream *stream) {
     const size_t nodes = (size_t)rr_graph_nodes(&s->trunk.graph), sources = nodes + (size_t)s->t->inputs;
@@ -194,9 +251,11 @@ rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const boo
                   .activity = RR_NEW(float, nodes * s->t->probe.stride),
                   .spread = RR_NEW(double, sources),
                   .attention = RR_NEW(double, nodes),
-                  .out = {rr_draft_of(&s->trunk), RR_NEW(rr_candidate, (size_t)edges + (size_t)neurons), 0}};
+                  .out = {rr_draft_of(&s->trunk), RR_NEW(rr_candidate, (size_t)edges + (size_t)neurons + (size_t)2 * PAIRS), 0}};
     describe_sources(&p, inputs);
     offer_edges(&p, edges);
+    if (T(PAIRS, 1) && !s->at.pairs_seen && s->t->inputs <= MOST_PAIR_INPUTS) offer_pairs(&p);
+    s->at.pairs_seen = true;
     for (int k = 0; k < neurons; k++) offer_neuron(&p, stream);
     free(p.layer);
     free(p.usable);

@@ -103,7 +103,8 @@ static bool shrink(rr_search *s, const plan *p, rr_stream *stream) {
         const int size = rr_search_size(s);
         rr_search_prune(s, price, p->size);
         if (rr_search_size(s) < size) rr_search_polish(s, 2);
-        price *= rr_search_size(s) < size ? 1.6 : 3;
+        /* A capped block has shown only its share of the weights at this price. */
+        price *= pow(rr_search_size(s) < size ? 1.6 : 3, fmin(1, s->at.most_order / size));
     }
     if (rr_search_size(s) > p->size) {
         rr_draft constant = rr_draft_empty(s->trunk.graph.rounding);

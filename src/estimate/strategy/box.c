@@ -9,7 +9,7 @@
 
 /* Classes with more room than all three are served better by the embedding. */
 enum { TIGHT_DEPTH = 5, TIGHT_WIDTH = 12, TIGHT_SPARSITY = 80 };
-enum { ROOMY_WIDTH = 16, WIDEST = 64, MOST_NEURONS = 128 };
+enum { ROOMY_WIDTH = 16, WIDEST = 64, WIDEST_DEEP = 20 };
 
 static const int starts[RR_EFFORT_COUNT] = {6, 12, 24};
 
@@ -73,7 +73,7 @@ static void move_into_box(rr_task *task, rr_trunk *trunk) {
 
 static rr_trunk train_freely(rr_task *task, const rr_shape *shape, double flops) {
     rr_descent plan = rr_descent_for((double)task->t->rows);
-    plan.penalty *= shape->width[0] > task->limits.width ? 1 : 0.3;
+    plan.penalty *= shape->width[0] >= ROOMY_WIDTH ? 1 : 0.3;
     rr_trunk trunk = rr_trunk_start(task->t, shape);
     rr_descend(task->t, &trunk, &plan);
     rr_search s = rr_search_begin(task->t, trunk, flops);
@@ -129,9 +129,10 @@ void rr_fit_in_box(rr_task *task) {
         if (deepest > 0)
             shape.hidden =
                 in_box ? deepest - k / 3 % deepest : 1 + (k - k / 3) % RR_MIN(deepest, 3);
-        for (int l = 0; l < shape.hidden; l++)
-            shape.width[l] = (int)fmin(fmax(limits->width, roomy ? ROOMY_WIDTH : 1),
-                                       RR_MIN(WIDEST, MOST_NEURONS / shape.hidden));
+        /* A start far beyond s would only be pruned again, slowly. */
+        const double affordable = 2 * limits->sparsity / (shape.hidden > 1 ? sqrt(limits->sparsity * shape.hidden) * 1.4 : 3);
+        const double width = fmin(fmin(limits->width, ceil(affordable) + 1), shape.hidden > 1 ? WIDEST_DEEP : WIDEST);
+        for (int l = 0; l < shape.hidden; l++) shape.width[l] = (int)fmax(width, roomy ? ROOMY_WIDTH : 1);
         finish_in_box(task, in_box ? train_in_box(task, &shape) : train_freely(task, &shape, flops),
                       flops, y_spread);
     }

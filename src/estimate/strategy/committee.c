@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/tune.h"
@@ -31,7 +32,7 @@ static int compare_members(const void *first, const void *second) {
     return (a->criterion > b->criterion) - (a->criterion < b->criterion);
 }
 
-static void record(committee *c, member *m, const rr_search *s) {
+static void record(member *m, const rr_search *s) {
     m->trunk = s->trunk;
     m->rss = s->at.rss;
     m->variance = rr_search_variance(s);
@@ -41,8 +42,6 @@ static void record(committee *c, member *m, const rr_search *s) {
     if (T(TRACE, 0))
         fprintf(stderr, "member r%.1f P%d in%d C%.1f rss %.2f\n", m->trunk.graph.rounding,
                 rr_trunk_size(&m->trunk), rr_graph_inputs(&m->trunk.graph), m->criterion, m->rss);
-    for (int j = 0; j < rr_graph_inputs(&s->trunk.graph); j++)
-        c->seen[s->trunk.graph.column[j]] = true;
 }
 
 static void rank_members(committee *c) {
@@ -74,22 +73,42 @@ static double say(const committee *c, const member *m) {
     return m == c->members ? 1 : weight > 0.1 ? weight : 0;
 }
 
+/* Later members read only these, which saves time and keeps idle inputs out of the early steps. */
+static const bool *inputs_of_leaders(committee *c) {
+    memset(c->seen, 0, (size_t)c->task->t->inputs * sizeof(bool));
+    for (const member *m = c->members; m < c->members + c->count && say(c, m) > T(SEEN, 0.5); m++)
+        for (int j = 0; j < rr_graph_inputs(&m->trunk.graph); j++)
+            c->seen[m->trunk.graph.column[j]] = true;
+    return c->seen;
+}
+
+static void enrol(committee *c, rr_trunk trunk) {
+    rr_search s = search_from(c, trunk);
+    rr_tidy(&s);
+    c->members[c->count].number = c->count;
+    record(&c->members[c->count++], &s);
+    rank_members(c);
+}
+
 static void add_member(committee *c, bool rounded, bool all_inputs, double penalty_share) {
     const rr_task *task = c->task;
     rr_training *t = task->t;
     rr_shape shape =
-        rr_shape_for((double)t->rows, rounded, c->count, all_inputs ? task->inputs : c->seen);
+        rr_shape_for((double)t->rows, rounded, c->count, all_inputs ? task->inputs : inputs_of_leaders(c));
     shape.hidden = RR_MIN(shape.hidden, hidden_layers_within(task->limits.depth, rounded));
     rr_descent plan = rr_descent_for((double)t->rows);
     plan.penalty *= penalty_share * (rounded ? 1 : T(KRELU, 1)) * (all_inputs ? 1 : T(KSEEN, 1));
-    if (!all_inputs) plan.steps *= T(STEPS2, 1);
+    if (!all_inputs) plan.steps *= T(STEPS2, 0.6);
     rr_trunk trunk = rr_trunk_start(t, &shape);
     rr_descend(t, &trunk, &plan);
-    rr_search s = search_from(c, trunk);
-    rr_tidy(&s);
-    c->members[c->count].number = c->count;
-    record(c, &c->members[c->count++], &s);
-    rank_members(c);
+    enrol(c, trunk);
+}
+
+/* Units can mimic a line on the sample, and then bend just outside it. */
+static void add_linear_member(committee *c) {
+    rr_shape shape = rr_shape_for((double)c->task->t->rows, true, 0, inputs_of_leaders(c));
+    shape.hidden = 0;
+    enrol(c, rr_trunk_start(c->task->t, &shape));
 }
 
 /* Growth is the dearest step, so it goes to the members that have a say. */
@@ -102,7 +121,7 @@ static void grow_members(committee *c, double least_say) {
         if (!due[k]) continue;
         rr_search s = search_from(c, c->members[k].trunk);
         rr_grow(&s, rounds, task->inputs);
-        record(c, &c->members[k], &s);
+        record(&c->members[k], &s);
         c->members[k].grown = true;
     }
     rank_members(c);
@@ -131,6 +150,7 @@ static void train_members(committee *c) {
     for (; nearly_constant(c) && task->restarts < MOST_RESTARTS; task->restarts++)
         add_member(c, task->restarts % 2, true, pow(0.85, 1 + task->restarts));
     add_member(c, false, false, 1);
+    add_linear_member(c);
     grow_members(c, task->effort == RR_FAST ? 1 : 0.3);
     for (int k = 2; k < members; k++) {
         add_member(c, next_is_rounded(c), k <= explorers, 1);

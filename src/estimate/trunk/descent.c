@@ -35,7 +35,7 @@ static void attach(const rr_training *t, rr_optimiser *o) {
 
 rr_optimiser rr_optimiser_create(const rr_training *t, rr_trunk *trunk, size_t batch) {
     const size_t size = (size_t)rr_trunk_size(trunk);
-    rr_optimiser o = {.trunk = trunk, .batch = batch, .limit = INFINITY, .at.square_memory = 1};
+    rr_optimiser o = {.trunk = trunk, .batch = batch, .limit = INFINITY, .rivals = rr_graph_inputs(&trunk->graph), .at.square_memory = 1};
     o.adam = (rr_adam){.gradient = rr_parameter_array(size),
                        .mean = rr_parameter_array(size),
                        .square = rr_parameter_array(size),
@@ -123,7 +123,7 @@ static float *significance(const rr_training *t, const rr_optimiser *o, size_t s
 static void reweight(const rr_training *t, rr_optimiser *o, const float *z) {
     const rr_graph *graph = &o->trunk->graph;
     const int inputs = rr_graph_inputs(graph), edges = rr_graph_edges(graph);
-    const double inputs0 = t->inputs;
+    const double inputs0 = T(OWN, 1) ? o->rivals : t->inputs;
     float *strength = RR_NEW(float, (size_t)inputs), strongest = 1e-20f;
     for (int e = 0; e < edges; e++)
         if (graph->source[e] < inputs)

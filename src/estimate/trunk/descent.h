@@ -25,6 +25,7 @@ typedef struct {
     rr_adam adam;
     size_t batch;
     float limit;
+    int rivals;
     struct {
         size_t row;
         double square_memory; /* The weight that its start from zero still has in adam.square. */
