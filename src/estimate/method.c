@@ -11,10 +11,10 @@ const char *const rr_effort_names[RR_EFFORT_COUNT + 1] = {"fast", "default", "th
 enum {
     LEAST_DEPTH = 12,
     LEAST_WIDTH = 32,
-    SPARE_DEPTH = 64,  /* Each layer doubles the reach in y. */
-    ALLOWANCE = 64,    /* Non-zeros for the embedding, per component of the declared class. */
+    SPARE_DEPTH = 64,     /* Each layer doubles the reach in y. */
+    ALLOWANCE = 64,       /* Non-zeros for the embedding, per component of the declared class. */
     KINK_ALLOWANCE = 256, /* And for the kinks that stand in for rounded units. */
-    COMMITTEE_SIZE = 4 /* What `thorough` multiplies s by. */
+    COMMITTEE_SIZE = 4    /* What `thorough` multiplies s by. */
 };
 
 bool rr_estimator_in_class(rr_estimator estimator) {

@@ -8,7 +8,6 @@
 #include "base/tune.h"
 
 enum { CHUNK = 512, MOST_ROWS = 65536 };
-enum { PAIRS = 4, MOST_PAIR_ROWS = 8192, MOST_PAIR_INPUTS = 4096, PANEL = 128 };
 
 /* Sources are numbered as the trunk's nodes, followed by the columns of the data. */
 typedef struct {
@@ -83,10 +82,12 @@ static void offer(proposer *p, int from, int to, rr_candidate candidate) {
  * sensitivity. */
 static float *edge_gradients(proposer *p) {
     const rr_training *t = p->s->t;
-    const size_t total = RR_MIN(t->rows, MOST_ROWS), nodes = (size_t)p->nodes, width = (size_t)p->sources + 1;
+    const size_t total = RR_MIN(t->rows, MOST_ROWS), nodes = (size_t)p->nodes,
+                 width = (size_t)p->sources + 1;
     const size_t rows = rr_share_rows(total, t->group->rank, t->group->size);
-    float *gradients = RR_NEW(float, nodes * width), residual[CHUNK];
-    const rr_pass_output out = {NULL, CHUNK, residual, RR_NEW(float, nodes * CHUNK), RR_NEW(float, nodes * CHUNK)};
+    float *gradients = RR_NEW(float, nodes *width), residual[CHUNK];
+    const rr_pass_output out = {NULL, CHUNK, residual, RR_NEW(float, nodes *CHUNK),
+                                RR_NEW(float, nodes *CHUNK)};
     const int skip = rr_graph_inputs(p->graph), targets = p->nodes - skip;
     float *pull = out.sensitivity + (size_t)skip * CHUNK, *into = gradients + skip * width;
     rr_pass *pass = rr_pass_create(p->graph, CHUNK);
@@ -94,13 +95,14 @@ static float *edge_gradients(proposer *p) {
         const int count = (int)RR_MIN(rows - first, CHUNK);
         rr_pass_run(pass, p->s->trunk.value, &t->share, first, (size_t)count, &out);
         for (size_t k = 0; k < (size_t)targets; k++) {
-            into[k * width + p->sources] += cblas_sdot(count, pull + k * CHUNK, 1, pull + k * CHUNK, 1);
+            into[k * width + p->sources] +=
+                cblas_sdot(count, pull + k * CHUNK, 1, pull + k * CHUNK, 1);
             rr_multiply((size_t)count, pull + k * CHUNK, residual, pull + k * CHUNK);
         }
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, targets, p->nodes, count, 1, pull, CHUNK,
-                    out.activity, CHUNK, 1, into, (int)width);
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, targets, t->inputs, count, 1, pull, CHUNK,
-                    t->share.x + first, (int)t->share.stride, 1, into + nodes, (int)width);
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, targets, p->nodes, count, 1, pull,
+                    CHUNK, out.activity, CHUNK, 1, into, (int)width);
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, targets, t->inputs, count, 1, pull,
+                    CHUNK, t->share.x + first, (int)t->share.stride, 1, into + nodes, (int)width);
     }
     rr_group_sum_floats(t->group, gradients, nodes * width);
     p->s->at.flops_left -= 2.0 * (double)total * targets * p->sources;
@@ -128,12 +130,14 @@ static void offer_edges(proposer *p, int wanted) {
     edge *best = RR_NEW(edge, (size_t)wanted + 1);
     for (int target = rr_graph_inputs(graph); target < p->nodes; target++) {
         float *row = gradients + target * ((size_t)p->sources + 1);
-        for (int e = graph->start[target]; e < graph->start[target + 1]; e++) row[graph->source[e]] = 0;
+        for (int e = graph->start[target]; e < graph->start[target + 1]; e++)
+            row[graph->source[e]] = 0;
         for (int source = 0; source < p->sources && row[p->sources] > 0; source++) {
             if (!p->usable[source] || p->layer[source] >= p->layer[target]) continue;
             const double score = row[source] / p->spread[source];
             /* Unused inputs are many, and would fill the list by chance alone. */
-            const double gain = score * score / row[p->sources] / (source < p->nodes ? 1 : 1 + surplus_for(p, source));
+            const double gain = score * score / row[p->sources] /
+                                (source < p->nodes ? 1 : 1 + surplus_for(p, source));
             keep_best(best, wanted, (edge){source, target, gain});
         }
     }
@@ -150,7 +154,8 @@ static int draw_source(const proposer *p, rr_stream *stream) {
     const double choice = rr_random_uniform(stream);
     const int column = p->nodes + (int)rr_random_below(stream, (size_t)p->s->t->inputs);
     if (inputs == 0 || (choice < 0.15 && p->usable[column])) return column;
-    const double drawn = rr_random_uniform(stream) * p->attention[choice < 0.5 ? inputs - 1 : p->nodes - 1];
+    const double drawn =
+        rr_random_uniform(stream) * p->attention[choice < 0.5 ? inputs - 1 : p->nodes - 1];
     int node = 0;
     while (p->attention[node] < drawn) node++;
     return node;
@@ -170,7 +175,8 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
         target -= (int)rr_random_below(stream, (size_t)(p->nodes - graph->first[lowest]));
 
     /* A rounded unit bends over anything from its sources' whole range to a small part of it. */
-    const double sharpness = graph->rounding > 0 ? graph->rounding * pow(T(SHARP, 8), rr_random_uniform(stream)) : 1;
+    const double sharpness =
+        graph->rounding > 0 ? graph->rounding * pow(T(SHARP, 8), rr_random_uniform(stream)) : 1;
     const size_t kink = rr_random_below(stream, p->s->t->probe.rows);
     const double angle = 2 * M_PI * rr_random_uniform(stream);
     const double direction[2] = {fan == 1 ? copysign(1, cos(angle)) : cos(angle), sin(angle)};
@@ -188,74 +194,23 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
     offer(p, neuron, target, candidate);
 }
 
-/* A product of two inputs that have no effect of their own shows in no single gradient, but in
- * X' diag(residual) X (the principal Hessian directions of Li). Returns its lower triangle. */
-static float *residual_moments(proposer *p) {
-    const rr_training *t = p->s->t;
-    const size_t d = (size_t)t->inputs, total = RR_MIN(t->rows, MOST_PAIR_ROWS);
-    const size_t rows = rr_share_rows(total, t->group->rank, t->group->size);
-    float *moments = RR_NEW(float, d * d), *scaled = RR_NEW(float, d * CHUNK), residual[CHUNK];
-    rr_pass *pass = rr_pass_create(p->graph, CHUNK);
-    for (size_t first = 0; first < rows; first += CHUNK) {
-        const size_t count = RR_MIN(rows - first, CHUNK);
-        rr_pass_run(pass, p->s->trunk.value, &t->share, first, count,
-                    &(rr_pass_output){.stride = CHUNK, .residual = residual});
-        for (size_t j = 0; j < d; j++)
-            rr_multiply(count, t->share.x + j * t->share.stride + first, residual, scaled + j * CHUNK);
-        for (size_t j = 0; j < d; j += PANEL)
-            cblas_sgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)(d - j), (int)RR_MIN(d - j, PANEL),
-                        (int)count, 1, t->share.x + j * t->share.stride + first, (int)t->share.stride,
-                        scaled + j * CHUNK, CHUNK, 1, moments + j * d + j, (int)d);
-    }
-    rr_group_sum_floats(t->group, moments, d * d);
-    rr_pass_destroy(pass);
-    free(scaled);
-    return moments;
-}
-
-static int source_of_column(const proposer *p, int column) {
-    for (int j = 0; j < rr_graph_inputs(p->graph); j++)
-        if (p->graph->column[j] == column) return j;
-    return p->nodes + column;
-}
-
-/* For each of the strongest pairs, neurons along both diagonals. */
-static void offer_pairs(proposer *p) {
-    const size_t d = (size_t)p->s->t->inputs;
-    float *moments = residual_moments(p);
-    edge best[PAIRS + 1] = {0};
-    for (size_t j = 0; j < d; j++)
-        for (size_t i = j + 1; i < d; i++)
-            keep_best(best, PAIRS, (edge){(int)i, (int)j, fabsf(moments[j * d + i])});
-    const float weight = p->graph->rounding > 0 ? p->graph->rounding / 2 : 1;
-    for (int k = 0; k < 2 * PAIRS && best[k / 2].gain > 0; k++) {
-        const int first = source_of_column(p, best[k / 2].source), second = source_of_column(p, best[k / 2].target);
-        if (!p->usable[first] || !p->usable[second]) continue;
-        const int neuron = rr_draft_node(&p->out.draft, RR_NEURON, 0);
-        rr_draft_link(&p->out.draft, draft_node(p, first), neuron, weight);
-        rr_draft_link(&p->out.draft, draft_node(p, second), neuron, k % 2 ? weight : -weight);
-        offer(p, neuron, p->nodes - 1, (rr_candidate){4, surplus_for(p, first) + surplus_for(p, second)});
-    }
-    free(moments);
-}
-
 rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const bool *inputs,
                                  rr_stream *stream) {
-    const size_t nodes = (size_t)rr_graph_nodes(&s->trunk.graph), sources = nodes + (size_t)s->t->inputs;
-    proposer p = {.s = s,
-                  .graph = &s->trunk.graph,
-                  .nodes = (int)nodes,
-                  .sources = (int)sources,
-                  .layer = RR_NEW(int, sources),
-                  .usable = RR_NEW(bool, sources),
-                  .activity = RR_NEW(float, nodes * s->t->probe.stride),
-                  .spread = RR_NEW(double, sources),
-                  .attention = RR_NEW(double, nodes),
-                  .out = {rr_draft_of(&s->trunk), RR_NEW(rr_candidate, (size_t)edges + (size_t)neurons + (size_t)2 * PAIRS), 0}};
+    const size_t nodes = (size_t)rr_graph_nodes(&s->trunk.graph),
+                 sources = nodes + (size_t)s->t->inputs;
+    proposer p = {
+        .s = s,
+        .graph = &s->trunk.graph,
+        .nodes = (int)nodes,
+        .sources = (int)sources,
+        .layer = RR_NEW(int, sources),
+        .usable = RR_NEW(bool, sources),
+        .activity = RR_NEW(float, nodes * s->t->probe.stride),
+        .spread = RR_NEW(double, sources),
+        .attention = RR_NEW(double, nodes),
+        .out = {rr_draft_of(&s->trunk), RR_NEW(rr_candidate, (size_t)edges + (size_t)neurons), 0}};
     describe_sources(&p, inputs);
     offer_edges(&p, edges);
-    if (T(PAIRS, 1) && !s->at.pairs_seen && s->t->inputs <= MOST_PAIR_INPUTS) offer_pairs(&p);
-    s->at.pairs_seen = true;
     for (int k = 0; k < neurons; k++) offer_neuron(&p, stream);
     free(p.layer);
     free(p.usable);

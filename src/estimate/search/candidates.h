@@ -7,7 +7,8 @@
 /* A link of weight 0, from a node of the trunk, a new input or a new neuron. */
 typedef struct {
     int weights;    /* That it brings. */
-    double surplus; /* Variances it must gain beyond the price of those, for having been picked from many. */
+    double surplus; /* Variances it must gain beyond the price of those, for having been picked from
+                       many. */
 } rr_candidate;
 
 typedef struct {

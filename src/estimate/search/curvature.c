@@ -89,8 +89,8 @@ static void add_products(const rr_search *s, const rr_trunk *trunk, rr_pass *pas
             else
                 memcpy(jacobian + i * STRIDE, sensitivity, count * sizeof(float));
         }
-        cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, c->order, (int)count, 1, jacobian, STRIDE,
-                    0, product, RR_MAX(c->order, 1));
+        cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, c->order, (int)count, 1, jacobian,
+                    STRIDE, 0, product, RR_MAX(c->order, 1));
         for (size_t j = 0; j < order; j++)
             for (size_t i = j; i < order; i++) c->matrix[j * order + i] += product[j * order + i];
     }
@@ -115,13 +115,15 @@ rr_curvature rr_curvature_form(rr_search *s, const rr_trunk *trunk, const unsign
         for (int i = 0; i < size; i++) {
             const double value = trunk->value[i];
             const double descent = -gradient[i] - (i < edges ? s->at.ridge * value : 0);
-            if (marks[i] != mark || (mark == 1 && s->boxed && fabs(value) >= 1 && descent * value > 0)) continue;
+            if (marks[i] != mark ||
+                (mark == 1 && s->boxed && fabs(value) >= 1 && descent * value > 0))
+                continue;
             c.which[c.order] = i;
             c.target[c.order] = targets[i];
             c.descent[c.order++] = descent;
         }
     const size_t order = (size_t)c.order, rows = rows_for(s, c.order);
-    c.matrix = RR_NEW(double, order * order);
+    c.matrix = RR_NEW(double, order *order);
     add_products(s, trunk, pass, rr_share_rows(rows, t->group->rank, t->group->size), &c);
     rr_group_sum(t->group, c.matrix, order * order);
     const double scale = (double)t->rows / (double)rows;

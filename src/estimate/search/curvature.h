@@ -17,7 +17,8 @@ typedef struct {
 unsigned char *rr_choose_block(rr_search *s);
 
 /* Collective. Each rank forms its share's part of J'J. Parameters marked 1 come first, in order,
- * but for those that press on the box; then all marked 2. `trunk` has the same function as the search's. */
+ * but for those that press on the box; then all marked 2. `trunk` has the same function as the
+ * search's. */
 rr_curvature rr_curvature_form(rr_search *s, const rr_trunk *trunk, const unsigned char *marks);
 void rr_curvature_free(rr_curvature *c);
 

@@ -21,7 +21,8 @@ static bool project(rr_search *s, rr_curvature *c, int old) {
     rr_cholesky_whiten(s->t->solver, (int)added + 1, white);
     double *block = c->matrix + old * order + old;
     for (size_t k = 0; k < added; k++) block[k * order + k] *= 1 + 1e-6;
-    cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, (int)added, old, -1, white, old, 1, block, c->order);
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, (int)added, old, -1, white, old, 1, block,
+                c->order);
     cblas_dgemv(CblasColMajor, CblasTrans, old, (int)added, -1, white, old, white_descent, 1, 1,
                 c->descent + old, 1);
     s->at.flops_left -= 2.0 * (double)(added * old * order);
@@ -43,8 +44,10 @@ static int select_greedily(rr_curvature *c, int old, const rr_candidate *const *
             const double pivot = block[k * order + k];
             if (chosen[k] || !(pivot > 0)) continue;
             /* A neuron's own parameters are yet to be fitted, and will earn their half. */
-            const double cost = price * (candidates[k]->weights > 1 ? T(NP, 0.5) * candidates[k]->weights : 1);
-            const double excess = descent[k] * descent[k] / pivot / variance - cost - candidates[k]->surplus * price / 5;
+            const double cost =
+                price * (candidates[k]->weights > 1 ? T(NP, 0.5) * candidates[k]->weights : 1);
+            const double excess = descent[k] * descent[k] / pivot / variance - cost -
+                                  candidates[k]->surplus * price / 5;
             if (excess > best_excess) {
                 best_excess = excess;
                 best = k;
@@ -54,7 +57,8 @@ static int select_greedily(rr_curvature *c, int old, const rr_candidate *const *
         chosen[best] = true;
         weights += candidates[best]->weights;
         const double pivot = block[best * order + best];
-        for (size_t k = 0; k < added; k++) column[k] = block[RR_MIN(k, best) * order + RR_MAX(k, best)];
+        for (size_t k = 0; k < added; k++)
+            column[k] = block[RR_MIN(k, best) * order + RR_MAX(k, best)];
         cblas_daxpy((int)added, -descent[best] / pivot, column, 1, descent, 1);
         cblas_dsyr(CblasColMajor, CblasLower, (int)added, -1 / pivot, column, 1, block, c->order);
     }
@@ -79,10 +83,12 @@ bool rr_search_grow(rr_search *s, double price, int most, const bool *inputs, rr
     rr_curvature c = rr_curvature_form(s, &extended, marks);
     const size_t added = (size_t)(c.order - old);
     const rr_candidate **listed = RR_NEW(const rr_candidate *, added);
-    for (size_t k = 0; k < added; k++) listed[k] = &candidates.list[origin[c.which[old + k]] - size];
+    for (size_t k = 0; k < added; k++)
+        listed[k] = &candidates.list[origin[c.which[old + k]] - size];
     bool *chosen = RR_NEW(bool, added);
-    const bool grown = project(s, &c, old) &&
-                       select_greedily(&c, old, listed, price, rr_search_variance(s), most, chosen) > 0;
+    const bool grown =
+        project(s, &c, old) &&
+        select_greedily(&c, old, listed, price, rr_search_variance(s), most, chosen) > 0;
     if (grown) {
         rr_draft draft = rr_draft_of(&extended);
         for (size_t k = 0; k < added; k++) draft.links[c.which[old + k]].cut = !chosen[k];

@@ -16,7 +16,6 @@ typedef struct {
         double rss, ridge, damping;
         double flops_left; /* Counted as if on one rank. Nothing new starts once they are spent. */
         double most_order; /* Of a Gauss-Newton block. */
-        bool pairs_seen; /* Growth has looked for products of inputs, which is dear. */
         uint64_t blocks;   /* How many were formed. */
     } at;
 } rr_search;

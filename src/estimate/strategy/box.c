@@ -130,9 +130,13 @@ void rr_fit_in_box(rr_task *task) {
             shape.hidden =
                 in_box ? deepest - k / 3 % deepest : 1 + (k - k / 3) % RR_MIN(deepest, 3);
         /* A start far beyond s would only be pruned again, slowly. */
-        const double affordable = 2 * limits->sparsity / (shape.hidden > 1 ? sqrt(limits->sparsity * shape.hidden) * 1.4 : 3);
-        const double width = fmin(fmin(limits->width, ceil(affordable) + 1), shape.hidden > 1 ? WIDEST_DEEP : WIDEST);
-        for (int l = 0; l < shape.hidden; l++) shape.width[l] = (int)fmax(width, roomy ? ROOMY_WIDTH : 1);
+        const double affordable =
+            2 * limits->sparsity /
+            (shape.hidden > 1 ? sqrt(limits->sparsity * shape.hidden) * 1.4 : 3);
+        const double width = fmin(fmin(limits->width, ceil(affordable) + 1),
+                                  shape.hidden > 1 ? WIDEST_DEEP : WIDEST);
+        for (int l = 0; l < shape.hidden; l++)
+            shape.width[l] = (int)fmax(width, roomy ? ROOMY_WIDTH : 1);
         finish_in_box(task, in_box ? train_in_box(task, &shape) : train_freely(task, &shape, flops),
                       flops, y_spread);
     }

@@ -8,9 +8,10 @@
 #include "base/memory.h"
 #include "base/tune.h"
 #include "estimate/embed/sharpen.h"
+#include "estimate/search/screen.h"
 #include "estimate/strategy/task.h"
 
-enum { MOST_RESTARTS = 8, MOST_MEMBERS = 32 };
+enum { MOST_RESTARTS = 8, MOST_LEADS = 3, MOST_MEMBERS = 32 };
 
 typedef struct {
     rr_trunk trunk;
@@ -74,7 +75,7 @@ static double say(const committee *c, const member *m) {
 }
 
 /* Later members read only these, which saves time and keeps idle inputs out of the early steps. */
-static const bool *inputs_of_leaders(committee *c) {
+static bool *inputs_of_leaders(committee *c) {
     memset(c->seen, 0, (size_t)c->task->t->inputs * sizeof(bool));
     for (const member *m = c->members; m < c->members + c->count && say(c, m) > T(SEEN, 0.5); m++)
         for (int j = 0; j < rr_graph_inputs(&m->trunk.graph); j++)
@@ -90,18 +91,29 @@ static void enrol(committee *c, rr_trunk trunk) {
     rank_members(c);
 }
 
-static void add_member(committee *c, bool rounded, bool all_inputs, double penalty_share) {
+static void add_member(committee *c, bool rounded, const bool *inputs, double penalty_share) {
     const rr_task *task = c->task;
     rr_training *t = task->t;
-    rr_shape shape =
-        rr_shape_for((double)t->rows, rounded, c->count, all_inputs ? task->inputs : inputs_of_leaders(c));
+    rr_shape shape = rr_shape_for((double)t->rows, rounded, c->count, inputs);
     shape.hidden = RR_MIN(shape.hidden, hidden_layers_within(task->limits.depth, rounded));
     rr_descent plan = rr_descent_for((double)t->rows);
-    plan.penalty *= penalty_share * (rounded ? 1 : T(KRELU, 1)) * (all_inputs ? 1 : T(KSEEN, 1));
-    if (!all_inputs) plan.steps *= T(STEPS2, 0.6);
+    plan.penalty *= penalty_share;
+    if (inputs != task->inputs) plan.steps *= T(STEPS2, 0.6);
     rr_trunk trunk = rr_trunk_start(t, &shape);
     rr_descend(t, &trunk, &plan);
     enrol(c, trunk);
+}
+
+/* Among many inputs, Adam misses those that act only through interactions. Among few it does not.
+ */
+static void follow_leads(committee *c) {
+    rr_training *t = c->task->t;
+    for (int round = 0; round < MOST_LEADS && !t->journal.stopped; round++) {
+        bool *inputs = inputs_of_leaders(c);
+        if (!rr_screen_inputs(t, &c->members[0].trunk, c->task->inputs, round == 0, inputs)) return;
+        add_member(c, true, inputs, 1);
+        if (c->members[0].number != c->count - 1) return;
+    }
 }
 
 /* Units can mimic a line on the sample, and then bend just outside it. */
@@ -114,9 +126,12 @@ static void add_linear_member(committee *c) {
 /* Growth is the dearest step, so it goes to the members that have a say. */
 static void grow_members(committee *c, double least_say) {
     const rr_task *task = c->task;
-    const int rounds = task->effort == RR_FAST ? T(G0, 2) : task->effort == RR_DEFAULT ? T(G1, 16) : T(G2, 16);
+    const int rounds = task->effort == RR_FAST      ? T(G0, 2)
+                       : task->effort == RR_DEFAULT ? T(G1, 16)
+                                                    : T(G2, 16);
     bool due[MOST_MEMBERS];
-    for (int k = 0; k < c->count; k++) due[k] = !c->members[k].grown && say(c, &c->members[k]) >= least_say;
+    for (int k = 0; k < c->count; k++)
+        due[k] = !c->members[k].grown && say(c, &c->members[k]) >= least_say;
     for (int k = 0; k < c->count; k++) {
         if (!due[k]) continue;
         rr_search s = search_from(c, c->members[k].trunk);
@@ -141,22 +156,30 @@ static bool next_is_rounded(const committee *c) {
     return leading;
 }
 
-int lab_kind; double lab_out[4];
+int lab_kind;
+double lab_out[4];
 static void train_members(committee *c) {
     rr_task *task = c->task;
-    const int members = task->effort == RR_FAST ? T(M0, 2) : task->effort == RR_DEFAULT ? T(M1, 4) : T(M2, 10);
-    const int explorers = task->effort == RR_FAST ? 1 : task->effort == RR_DEFAULT ? T(X1, 2) : T(X2, 4);
-    add_member(c, true, true, 1);
+    const int members = task->effort == RR_FAST      ? T(M0, 2)
+                        : task->effort == RR_DEFAULT ? T(M1, 4)
+                                                     : T(M2, 10);
+    const int explorers = task->effort == RR_FAST      ? 1
+                          : task->effort == RR_DEFAULT ? T(X1, 2)
+                                                       : T(X2, 4);
+    add_member(c, true, task->inputs, 1);
+    follow_leads(c);
     for (; nearly_constant(c) && task->restarts < MOST_RESTARTS; task->restarts++)
-        add_member(c, task->restarts % 2, true, pow(0.85, 1 + task->restarts));
-    add_member(c, false, false, 1);
+        add_member(c, task->restarts % 2, task->inputs, pow(0.85, 1 + task->restarts));
+    if (task->restarts) follow_leads(c);
+    add_member(c, false, inputs_of_leaders(c), 1);
     add_linear_member(c);
     grow_members(c, task->effort == RR_FAST ? 1 : 0.3);
     for (int k = 2; k < members; k++) {
-        add_member(c, next_is_rounded(c), k <= explorers, 1);
+        add_member(c, next_is_rounded(c), k <= explorers ? task->inputs : inputs_of_leaders(c), 1);
         /* A member is behind for want of growth; its kind was chosen for being ahead. */
         if (!T(LAZY, 0) || task->effort == RR_THOROUGH) {
-            for (int i = 0; i < c->count; i++) c->members[i].grown |= c->members[i].number != c->count - 1;
+            for (int i = 0; i < c->count; i++)
+                c->members[i].grown |= c->members[i].number != c->count - 1;
             grow_members(c, 0);
         }
     }

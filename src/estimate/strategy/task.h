@@ -12,8 +12,8 @@ typedef struct {
     rr_class limits;
     rr_effort effort;
     const bool *inputs; /* Those that may be read; NULL for all. */
-    double price;       /* Of a parameter, in choosing among networks; 0 for the least training error. */
-    int repeats;        /* Multiplies the number of starts. */
+    double price; /* Of a parameter, in choosing among networks; 0 for the least training error. */
+    int repeats;  /* Multiplies the number of starts. */
 
     rr_network best; /* In the class; empty until one is found. */
     double score;    /* Its criterion. */

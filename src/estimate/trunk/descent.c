@@ -35,7 +35,11 @@ static void attach(const rr_training *t, rr_optimiser *o) {
 
 rr_optimiser rr_optimiser_create(const rr_training *t, rr_trunk *trunk, size_t batch) {
     const size_t size = (size_t)rr_trunk_size(trunk);
-    rr_optimiser o = {.trunk = trunk, .batch = batch, .limit = INFINITY, .rivals = rr_graph_inputs(&trunk->graph), .at.square_memory = 1};
+    rr_optimiser o = {.trunk = trunk,
+                      .batch = batch,
+                      .limit = INFINITY,
+                      .rivals = rr_graph_inputs(&trunk->graph),
+                      .at.square_memory = 1};
     o.adam = (rr_adam){.gradient = rr_parameter_array(size),
                        .mean = rr_parameter_array(size),
                        .square = rr_parameter_array(size),
