@@ -29,6 +29,12 @@ endif()
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 set(HDF5_PREFER_PARALLEL ON)
+# The parallel wrapper goes before any CMake package: conda puts a serial one on the PATH.
+find_program(HDF5_C_COMPILER_EXECUTABLE NAMES h5pcc.openmpi h5pcc NAMES_PER_DIR
+  HINTS ${HDF5_ROOT} ENV HDF5_ROOT PATH_SUFFIXES bin)
+if(HDF5_C_COMPILER_EXECUTABLE AND NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT} AND NOT HDF5_DIR)
+  set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)
+endif()
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "relurate needs the parallel HDF5; set HDF5_ROOT to its prefix")
@@ -62,7 +68,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(relurate ${cli_sources})
 target_link_libraries(relurate PRIVATE relurate_core)
 
-include(src/api/install.cmake OPTIONAL)
+include(src/api/install.cmake)
 
 if(RELURATE_TESTS)
   enable_testing()
