@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "store/guard.h"
 
 static bool mpi_started;
 static int world_rank, world_size = 1;
@@ -28,6 +29,7 @@ void rr_launch(bool needs_mpi) {
     /* SLURM's warning must not kill a rank before `run` is ready for it. */
     signal(SIGUSR1, SIG_IGN);
     rr_on_out_of_memory(end_job);
+    rr_guard_own_process();
 
     const bool launched =
         getenv("PMIX_RANK") || getenv("PMI_RANK") || getenv("OMPI_COMM_WORLD_SIZE");

@@ -55,14 +55,21 @@ static rr_status check_format(hid_t handle, const char *path, rr_error *err) {
     return RR_OK;
 }
 
-rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err) {
-    *opened = NULL;
-    RR_CHECK(check_signature(path, err));
+typedef struct {
+    const char *path;
+    rr_file **opened;
+    rr_error *err;
+    rr_status status;
+} opening;
+
+static void open_file(void *context) {
+    opening *attempt = context;
+    const char *path = attempt->path;
+    rr_error *err = attempt->err;
     rr_file *file = RR_NEW(rr_file, 1);
     rr_contents *contents = &file->contents;
     file->path = rr_format("%s", path);
     const hid_t handle = file->body.file = rr_h5_open(path, H5F_ACC_RDONLY);
-    rr_guard_begin(path);
     rr_status status = check_format(handle, path, err);
     if (status == RR_OK &&
         !(rr_head_read(handle, contents) &&
@@ -75,11 +82,17 @@ rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err) {
         rr_error_set(err, "%s, or needs the later relurate %.20s that wrote it", err->text,
                      version);
     if (status == RR_OK)
-        *opened = file;
+        *attempt->opened = file;
     else
         rr_file_close(file);
-    rr_guard_end();
-    return status;
+    attempt->status = status;
+}
+
+rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err) {
+    *opened = NULL;
+    RR_CHECK(check_signature(path, err));
+    opening attempt = {.path = path, .opened = opened, .err = err};
+    return rr_guard_read(path, open_file, &attempt) ? attempt.status : corrupted(path, err);
 }
 
 void rr_file_close(rr_file *file) {

@@ -1,9 +1,10 @@
 #include "store/guard.h"
 
+#include <errno.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,7 +18,7 @@ static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGVTALRM};
 static struct sigaction before[RR_COUNT(signals)];
 static char *message;
 static timer_t timer;
-static bool timed;
+static bool timed, owns_process;
 
 static void give_up(int number) {
     (void)number;
@@ -26,8 +27,9 @@ static void give_up(int number) {
     _exit(RR_FAILED);
 }
 
-void rr_guard_begin(const char *path) {
-    message = rr_format("relurate: %s is corrupted: HDF5 cannot read its text\n", path);
+/* Takes over the last words. */
+static void arm(char *last_words) {
+    message = last_words;
     const struct sigaction action = {.sa_handler = give_up};
     for (size_t i = 0; i < RR_COUNT(signals); i++) sigaction(signals[i], &action, &before[i]);
     /* This thread's own time, which a slow disk or a busy node does not use up. */
@@ -42,8 +44,35 @@ void rr_guard_allow(size_t rows) {
     if (timed) timer_settime(timer, 0, &limit, NULL);
 }
 
-void rr_guard_end(void) {
+static void disarm(void) {
     if (timed) timer_delete(timer);
+    timed = false;
     for (size_t i = 0; i < RR_COUNT(signals); i++) sigaction(signals[i], &before[i], NULL);
     free(message);
+}
+
+void rr_guard_own_process(void) {
+    owns_process = true;
+}
+
+/* True too if no child can be started or waited for. */
+static bool child_survives(void (*read)(void *context), void *context) {
+    const pid_t child = fork();
+    if (child == 0) {
+        arm(rr_format("%s", ""));
+        read(context);
+        _exit(RR_OK);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    return status == 0;
+}
+
+bool rr_guard_read(const char *path, void (*read)(void *context), void *context) {
+    if (!owns_process && !child_survives(read, context)) return false;
+    if (owns_process)
+        arm(rr_format("relurate: %s is corrupted: HDF5 cannot read its text\n", path));
+    read(context);
+    if (owns_process) disarm();
+    return true;
 }
