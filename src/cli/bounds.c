@@ -4,6 +4,7 @@
 #include "cli/bounds_options.h"
 #include "cli/bounds_print.h"
 #include "sweep/config_theory.h"
+#include "sweep/plan.h"
 #include "theory/upper.h"
 
 static void print_row(const rr_bounds_request *request, const rr_bounds_row *row, size_t size) {
@@ -65,14 +66,12 @@ static rr_status answer_sweep(const rr_bounds_request *request, rr_error *err) {
                          err));
     if (sweep.size_count == 0)
         RR_TRY(RR_FAIL(err, RR_BAD_INPUT, "%s: 'n' is missing", request->path));
-    if (sweep.skipped)
-        fprintf(stderr, "relurate: skipped %zu impossible curve%s; the first: %s\n", sweep.skipped,
-                sweep.skipped == 1 ? "" : "s", sweep.skip_reason);
+    rr_note_skipped(&sweep);
     for (size_t i = 0; i < sweep.curve_count && !ferror(stdout); i++) {
         const rr_curve *curve = &sweep.curves[i];
         rr_bounds_row row = {.curve = i, .label = curve->label};
         for (size_t size = 0; size < sweep.size_count; size++)
-            answer(request, rr_config_setting(curve, &curve->facts, sweep.sizes[size]), size, &row);
+            answer(request, rr_config_setting(curve, sweep.sizes[size]), size, &row);
     }
 done:
     rr_sweep_free(&sweep);

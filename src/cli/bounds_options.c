@@ -1,10 +1,9 @@
 #include "cli/bounds_options.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
+#include "base/phrase.h"
 #include "theory/upper.h"
 
 /* Within these, the squares and products in the bounds stay in the range of a double. */
@@ -17,40 +16,13 @@ typedef struct {
     double bump_layer, bump_cells;
 } typed_options;
 
-typedef struct {
-    const char *name;
-    double low, high;
-    bool whole;
-} list_rule;
-
-static rr_status read_list(list_rule rule, const char *text, double *values, size_t most,
-                           size_t *count, rr_error *err) {
-    *count = 0;
-    for (const char *next = text;;) {
-        char *end;
-        const double value = strtod(next, &end);
-        if (end == next || !strchr(", ", *end) || (rule.whole && value != floor(value)))
-            return RR_FAIL(err, RR_BAD_INPUT, "--%s takes %snumbers separated by commas, not '%s'",
-                           rule.name, rule.whole ? "whole " : "", text);
-        if (!(value >= rule.low && value <= rule.high))
-            return RR_FAIL(err, RR_BAD_INPUT, "--%s must be from %.15g to %.15g, not %.15g",
-                           rule.name, rule.low, rule.high, value);
-        if (*count == most)
-            return RR_FAIL(err, RR_BAD_INPUT, "--%s takes at most %zu values", rule.name, most);
-        values[(*count)++] = value;
-        next = end + strspn(end, " ");
-        if (!*next) return RR_OK;
-        next += *next == ',';
-    }
-}
-
-static rr_status read_per_layer(list_rule rule, const char *text, int layers, double *values,
+static rr_status read_per_layer(rr_list_rule rule, const char *text, int layers, double *values,
                                 rr_error *err) {
     size_t count;
-    RR_CHECK(read_list(rule, text, values, RR_MAX_LAYERS, &count, err));
+    RR_CHECK(rr_parse_list(rule, text, values, RR_MAX_LAYERS, &count, err));
     if (count != (size_t)layers)
         return RR_FAIL(err, RR_BAD_INPUT, "--%s has %zu value%s but --d has %d; give one per layer",
-                       rule.name, count, count == 1 ? "" : "s", layers);
+                       rule.name, count, rr_plural(count), layers);
     return RR_OK;
 }
 
@@ -58,13 +30,13 @@ static rr_status read_functions(const typed_options *typed, rr_composition *g, r
     enum { MOST_INPUTS = 1000000000 };
     double d[RR_MAX_LAYERS], t[RR_MAX_LAYERS];
     size_t layers;
-    RR_CHECK(read_list((list_rule){"d", 1, MOST_INPUTS, true}, typed->d, d, RR_MAX_LAYERS, &layers,
-                       err));
+    RR_CHECK(rr_parse_list((rr_list_rule){"d", 1, MOST_INPUTS, true}, typed->d, d, RR_MAX_LAYERS,
+                           &layers, err));
     g->layers = (int)layers;
-    RR_CHECK(read_per_layer((list_rule){"t", 1, MOST_INPUTS, true}, typed->t ? typed->t : typed->d,
-                            g->layers, t, err));
-    RR_CHECK(read_per_layer((list_rule){"beta", 1e-9, RR_MAX_BETA, false}, typed->beta, g->layers,
-                            g->beta, err));
+    RR_CHECK(read_per_layer((rr_list_rule){"t", 1, MOST_INPUTS, true},
+                            typed->t ? typed->t : typed->d, g->layers, t, err));
+    RR_CHECK(read_per_layer((rr_list_rule){"beta", 1e-9, RR_MAX_BETA, false}, typed->beta,
+                            g->layers, g->beta, err));
     for (int i = 0; i < g->layers; i++) {
         g->d[i] = (int)d[i];
         g->t[i] = (int)t[i];
@@ -83,9 +55,9 @@ static rr_status read_construction(const typed_options *typed, int layers, rr_ch
         return RR_FAIL(err, RR_BAD_INPUT, "--cells and --precision go together");
     if (!typed->cells) return RR_OK;
     double precision[RR_MAX_LAYERS];
-    RR_CHECK(read_per_layer((list_rule){"cells", 1, RR_LARGEST_N, true}, typed->cells, layers,
+    RR_CHECK(read_per_layer((rr_list_rule){"cells", 1, RR_LARGEST_N, true}, typed->cells, layers,
                             choices->cells, err));
-    RR_CHECK(read_per_layer((list_rule){"precision", 1, RR_MAX_BOUNDED_PRECISION, true},
+    RR_CHECK(read_per_layer((rr_list_rule){"precision", 1, RR_MAX_BOUNDED_PRECISION, true},
                             typed->precision, layers, precision, err));
     for (int i = 0; i < layers; i++) choices->precision[i] = (int)precision[i];
     return RR_OK;
@@ -113,8 +85,8 @@ static rr_status read_class(const typed_options *typed, rr_bounds_request *reque
                        missing);
     if (request->overrides.count) return RR_FAIL(err, RR_BAD_INPUT, "--set needs a sweep file");
     if (typed->n)
-        RR_CHECK(read_list((list_rule){"n", 1, RR_LARGEST_N, true}, typed->n, request->sizes,
-                           RR_COUNT(request->sizes), &request->size_count, err));
+        RR_CHECK(rr_parse_list((rr_list_rule){"n", 1, RR_LARGEST_N, true}, typed->n, request->sizes,
+                               RR_COUNT(request->sizes), &request->size_count, err));
     if (isnan(request->functions.radius)) request->functions.radius = 1;
     if (isnan(request->sigma)) request->sigma = 1;
     const double most_lambda = 0.5 / (request->sigma * request->sigma);

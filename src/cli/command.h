@@ -55,4 +55,14 @@ typedef struct {
 rr_status rr_parse_options(const rr_call *call, const rr_option *options, rr_operands *operands,
                            rr_error *err);
 
+typedef struct {
+    const char *name; /* Of the option. */
+    double low, high;
+    bool whole;
+} rr_list_rule;
+
+/* Reads an option's value of up to `most` numbers, as in "5,2". */
+rr_status rr_parse_list(rr_list_rule rule, const char *text, double *values, size_t most,
+                        size_t *count, rr_error *err);
+
 #endif

@@ -1,4 +1,3 @@
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,28 +20,12 @@ typedef struct {
 /* One whole number, or one per layer with commas between. */
 static rr_status parse_layers(const char *name, const char *text, double most, double *values,
                               int *count, rr_error *err) {
-    for (const char *next = text; next;) {
-        char *end;
-        const double value = strtod(next, &end);
-        if (!(value >= 1 && value <= most) || value != floor(value) || (*end && *end != ',') ||
-            *count == RR_MAX_LAYERS)
-            return RR_FAIL(err, RR_BAD_INPUT,
-                           "--%s takes a whole number from 1 to %.0f, or one per layer as in 8,6; "
-                           "not '%s'",
-                           name, most, text);
-        values[(*count)++] = value;
-        next = *end ? end + 1 : NULL;
-    }
+    size_t given = 0;
+    if (text)
+        RR_CHECK(rr_parse_list((rr_list_rule){name, 1, most, true}, text, values, RR_MAX_LAYERS,
+                               &given, err));
+    *count = (int)given;
     return RR_OK;
-}
-
-/* Collective. Any rank of a node may be building the largest network. */
-static double memory_per_rank(const rr_group *world) {
-    MPI_Comm node;
-    MPI_Comm_split_type(world->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    const int ranks = rr_group_of(node).size;
-    MPI_Comm_free(&node);
-    return rr_node_memory() / ranks;
 }
 
 static rr_status construct_block(const rr_group *world, choices *chosen, rr_error *err) {
@@ -73,9 +56,7 @@ static rr_status construct_sweep(const rr_group *world, const char *path, choice
 
     rr_sweep sweep;
     rr_status status = rr_sweep_share(world, path, overrides, count, &sweep, err);
-    if (status == RR_OK && sweep.skipped && world->rank == 0)
-        fprintf(stderr, "skipping %zu of %zu curves as impossible, such as: %s\n", sweep.skipped,
-                sweep.skipped + sweep.curve_count, sweep.skip_reason);
+    if (status == RR_OK && world->rank == 0) rr_note_skipped(&sweep);
     if (status == RR_OK) status = rr_construct_sweep(world, &sweep, file, err);
     rr_sweep_free(&sweep);
     free(cells);
@@ -125,7 +106,7 @@ static rr_status run(const rr_call *call, rr_error *err) {
 
     const rr_group world = rr_group_of(MPI_COMM_WORLD);
     file->points = (size_t)points;
-    file->memory = gigabytes > 0 ? 1e9 * gigabytes : memory_per_rank(&world);
+    file->memory = gigabytes > 0 ? 1e9 * gigabytes : rr_memory_per_rank(&world);
     RR_CHECK(chosen.block.name ? construct_block(&world, &chosen, err)
                                : construct_sweep(&world, operands.items[0], &chosen, err));
     return rr_group_agree(

@@ -8,7 +8,7 @@
 #include "cli/launch.h"
 #include "kernels/dispatch.h"
 
-static const rr_command *const volatile commands[] = {
+static const rr_command *const commands[] = {
     &rr_command_run,    &rr_command_plan,      &rr_command_summary, &rr_command_verify,
     &rr_command_merge,  &rr_command_sample,    &rr_command_fit,     &rr_command_predict,
     &rr_command_bounds, &rr_command_construct, &rr_command_bench,
@@ -16,7 +16,7 @@ static const rr_command *const volatile commands[] = {
 
 static const rr_command *find_command(const char *name) {
     for (size_t i = 0; i < RR_COUNT(commands); i++)
-        if (commands[i] && strcmp(commands[i]->name, name) == 0) return commands[i];
+        if (strcmp(commands[i]->name, name) == 0) return commands[i];
     return NULL;
 }
 
@@ -24,7 +24,7 @@ static void print_help(void) {
     puts("Usage: relurate COMMAND [OPTION]...\n\n"
          "Least squares over sparse ReLU networks with weights in [-1,1].\n");
     for (size_t i = 0; i < RR_COUNT(commands); i++)
-        if (commands[i]) printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
+        printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
     puts("\n'relurate COMMAND --help' lists a command's options; --version prints the version.\n"
          "Exit status: 0 done, 1 failure, 2 bad input, 75 stopped early (run it again).");
 }

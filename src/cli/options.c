@@ -88,3 +88,24 @@ rr_status rr_parse_options(const rr_call *call, const rr_option *options, rr_ope
     *operands = (rr_operands){(size_t)(call->argc - optind), call->argv + optind};
     return check_operands(call->command, operands, err);
 }
+
+rr_status rr_parse_list(rr_list_rule rule, const char *text, double *values, size_t most,
+                        size_t *count, rr_error *err) {
+    *count = 0;
+    for (const char *next = text;;) {
+        char *end;
+        const double value = strtod(next, &end);
+        if (end == next || !strchr(", ", *end) || (rule.whole && value != floor(value)))
+            return RR_FAIL(err, RR_BAD_INPUT, "--%s takes %snumbers separated by commas, not '%s'",
+                           rule.name, rule.whole ? "whole " : "", text);
+        if (!(value >= rule.low && value <= rule.high))
+            return RR_FAIL(err, RR_BAD_INPUT, "--%s must be from %.15g to %.15g, not %.15g",
+                           rule.name, rule.low, rule.high, value);
+        if (*count == most)
+            return RR_FAIL(err, RR_BAD_INPUT, "--%s takes at most %zu values", rule.name, most);
+        values[(*count)++] = value;
+        next = end + strspn(end, " ");
+        if (!*next) return RR_OK;
+        next += *next == ',';
+    }
+}

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/phrase.h"
 #include "cli/command.h"
 #include "sweep/pilot.h"
-#include "sweep/progress.h"
 
 enum { LISTED_CONFIGS = 30, SUGGESTED_RANKS = 1024 };
 
@@ -93,9 +93,9 @@ static void print_plan(const rr_plan *plan, const choices *chosen) {
     if (sweep->skipped)
         printf("skipped curves   %zu, such as: %s\n", sweep->skipped, sweep->skip_reason);
     printf("core-hours       %.3g (scaled by %d pilot fit%s on this machine)\n", seconds / 3600,
-           timing.pilots, timing.pilots == 1 ? "" : "s");
+           timing.pilots, rr_plural(timing.pilots));
     printf("elapsed time     %s on %.0f rank%s\n", rr_say_seconds(wall).text, ranks,
-           ranks == 1 ? "" : "s");
+           rr_plural((size_t)ranks));
     printf("memory per rank  %s\n", rr_say_bytes(most.bytes).text);
     printf("file size        %s (%s of disk while it runs)\n", rr_say_bytes(packed).text,
            rr_say_bytes(fmax(rr_plan_disk_bytes(plan), 2 * packed)).text);

@@ -18,9 +18,7 @@ static rr_status run_plan(const rr_group *world, const rr_plan *plan, const choi
     RR_CHECK(rr_check_memory(world, plan, err));
     RR_CHECK(rr_check_space(world, chosen->output, rr_plan_disk_bytes(plan), "lower keep_networks",
                             err));
-    if (sweep->skipped && world->rank == 0)
-        fprintf(stderr, "skipping %zu of %zu curves as impossible, such as: %s\n", sweep->skipped,
-                sweep->skipped + sweep->curve_count, sweep->skip_reason);
+    if (world->rank == 0) rr_note_skipped(sweep);
     const rr_job job = {.file = {.path = chosen->output,
                                  .reuse = chosen->reuse,
                                  .key = sweep->key,

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "sweep/progress.h"
+#include "base/phrase.h"
 
 /* Infinite unless the text starts with a positive number. */
 static double limit_in(const char *text) {
@@ -32,6 +32,19 @@ double rr_node_memory(void) {
         fmin(limit_in(getenv("SLURM_MEM_PER_NODE")),
              limit_in(getenv("SLURM_MEM_PER_CPU")) * limit_in(getenv("SLURM_CPUS_ON_NODE")));
     return fmin(fmin(physical, container_memory()), slurm_megabytes * 0x1p20);
+}
+
+/* Collective. The ranks of this node; its communicator is already freed. */
+static rr_group node_of(const rr_group *world) {
+    MPI_Comm comm;
+    MPI_Comm_split_type(world->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comm);
+    rr_group node = rr_group_of(comm);
+    MPI_Comm_free(&node.comm);
+    return node;
+}
+
+double rr_memory_per_rank(const rr_group *world) {
+    return rr_node_memory() / node_of(world).size;
 }
 
 static double process_limit(int resource) {
@@ -91,12 +104,8 @@ static rr_status check_node(const rr_plan *plan, int ranks, rr_error *err) {
 }
 
 rr_status rr_check_memory(const rr_group *world, const rr_plan *plan, rr_error *err) {
-    MPI_Comm comm;
-    MPI_Comm_split_type(world->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comm);
-    const rr_group node = rr_group_of(comm);
-    const rr_status status = node.rank == 0 ? check_node(plan, node.size, err) : RR_OK;
-    MPI_Comm_free(&comm);
-    return rr_group_agree(world, status, err);
+    const rr_group node = node_of(world);
+    return rr_group_agree(world, node.rank == 0 ? check_node(plan, node.size, err) : RR_OK, err);
 }
 
 /* Infinite where it cannot tell: the store reports a directory that is missing. */

@@ -7,6 +7,8 @@
 /* Local. The bytes that this job may use on this node: its memory, or less under a container's or
  * SLURM's limit. */
 double rr_node_memory(void);
+/* Collective. An equal share of them. */
+double rr_memory_per_rank(const rr_group *world);
 
 /* Collective. Checks the largest fits that one node may hold at the same time. */
 rr_status rr_check_memory(const rr_group *world, const rr_plan *plan, rr_error *err);

@@ -8,15 +8,17 @@ static double proved_sup(const rr_facts *facts) {
     return fmin(facts->sup, in_class ? facts->composition.radius : NAN);
 }
 
-rr_class rr_config_class(const rr_curve *curve, const rr_facts *facts, double n) {
+rr_class rr_config_class(const rr_curve *curve, double n) {
+    const rr_facts *facts = &curve->facts;
     return rr_method_class(&curve->method, &facts->composition, proved_sup(facts), n,
                            facts->inputs);
 }
 
-rr_setting rr_config_setting(const rr_curve *curve, const rr_facts *facts, double n) {
+rr_setting rr_config_setting(const rr_curve *curve, double n) {
+    const rr_facts *facts = &curve->facts;
     return (rr_setting){
         .functions = facts->composition,
-        .networks = rr_config_class(curve, facts, n),
+        .networks = rr_config_class(curve, n),
         .inputs = facts->inputs,
         .n = n,
         .delta = 1 / n,
@@ -48,5 +50,5 @@ rr_setting rr_class_setting(const rr_composition *g, const rr_class *given, doub
                                       .in_cube = true,
                                       .density_low = 1,
                                       .density_high = 1}};
-    return rr_config_setting(&curve, &curve.facts, n);
+    return rr_config_setting(&curve, n);
 }

@@ -141,7 +141,7 @@ static void describe_configuration(const configuration *open, rr_config_row *row
     row->sparsity = open->blueprint.size.nonzeros;
     row->clip = open->function.sup;
     const double n = open->recipe.n > 0 ? open->recipe.n : NAN;
-    rr_setting setting = rr_config_setting(open->curve, &open->curve->facts, n);
+    rr_setting setting = rr_config_setting(open->curve, n);
     setting.networks = (rr_class){row->depth, row->width, row->sparsity, row->clip};
     if (isnan(n)) { /* No bound on a risk is left, and the cover's radius cannot be 1/n. */
         setting.sigma = setting.sup_bound = NAN;

@@ -169,8 +169,7 @@ rr_status rr_describe_sweep(const void *context, rr_contents *contents, rr_error
     pair_curves(sweep, contents);
     for (size_t c = 0; c < contents->config_count; c++) {
         const rr_curve *curve = rr_config_curve(sweep, c);
-        const rr_setting setting =
-            rr_config_setting(curve, &curve->facts, rr_config_size(sweep, c));
+        const rr_setting setting = rr_config_setting(curve, rr_config_size(sweep, c));
         rr_config_row *row = &contents->configs[c];
         row->curve = (int32_t)(curve - sweep->curves);
         row->n = (int64_t)setting.n;

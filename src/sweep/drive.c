@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/phrase.h"
 #include "sweep/shift.h"
 #include "sweep/stop.h"
 #include "sweep/summarise.h"
@@ -90,26 +91,22 @@ static rr_status run_shifts(driver *self, rr_error *err) {
     }
 }
 
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void announce(const driver *self) {
     const rr_store_state *state = rr_store_state_of(self->store);
     const char *path = self->job->file.path;
     const size_t ranks = (size_t)self->world->size;
     if (state->torn)
         fprintf(stderr, "%s: %zu damaged fit%s will be redone\n", path, state->torn,
-                plural(state->torn));
+                rr_plural(state->torn));
     if (state->reused)
-        fprintf(stderr, "%s: reused %zu fit%s of %s\n", path, state->reused, plural(state->reused),
-                self->job->file.reuse);
+        fprintf(stderr, "%s: reused %zu fit%s of %s\n", path, state->reused,
+                rr_plural(state->reused), self->job->file.reuse);
     if (!state->pending)
         fprintf(stderr, "%s: nothing is left to run\n", path);
     else
         fprintf(stderr, "%s: %s %zu of %zu fits on %zu rank%s\n", path,
                 state->resumed ? "resuming," : "running", state->pending,
-                state->done + state->failed + state->pending, ranks, plural(ranks));
+                state->done + state->failed + state->pending, ranks, rr_plural(ranks));
 }
 
 /* Collective. */
@@ -128,7 +125,7 @@ static rr_status conclude(const driver *self, rr_error *err) {
         return RR_FAIL(err, RR_FAILED, "every fit failed; 'relurate summary %s' says why", path);
     if (self->world->rank != 0) return RR_OK;
     fprintf(stderr, "%s: %zu fit%s done, %zu failed, after %s\n", path, fits->done,
-            plural(fits->done), fits->failed,
+            rr_plural(fits->done), fits->failed,
             rr_say_seconds(rr_seconds() - self->progress.started).text);
     return RR_OK;
 }

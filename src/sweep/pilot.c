@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/cpu_time.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "sweep/simulate.h"
 

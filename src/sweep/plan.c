@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,12 @@ done:
     return status;
 }
 
+void rr_note_skipped(const rr_sweep *sweep) {
+    if (sweep->skipped)
+        fprintf(stderr, "skipped %zu of %zu curves as impossible, such as: %s\n", sweep->skipped,
+                sweep->skipped + sweep->curve_count, sweep->skip_reason);
+}
+
 rr_status rr_parse_shard(const char *text, rr_layout *layout, rr_error *err) {
     layout->shard = 0;
     layout->shards = 1;
@@ -59,7 +66,7 @@ int rr_default_ranks(double n, int d) {
 rr_cost rr_plan_cost(const rr_plan *plan, size_t curve, double n, int ranks) {
     const rr_curve *setting = &plan->sweep->curves[curve];
     const rr_facts *facts = &setting->facts;
-    const rr_class limits = rr_config_class(setting, facts, n);
+    const rr_class limits = rr_config_class(setting, n);
     rr_cost cost = rr_method_cost(&setting->method, &limits, n, facts->inputs, ranks);
     const double rows = n + (double)plan->sweep->test_points;
     cost.seconds +=

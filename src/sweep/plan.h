@@ -13,6 +13,9 @@ rr_status rr_sweep_share(const rr_group *world, const char *path, const char *co
 
 /* Everything below is Local. */
 
+/* Says on stderr how many curves the grid makes impossible, if any. */
+void rr_note_skipped(const rr_sweep *sweep);
+
 typedef struct {
     int ranks;         /* Of the job. */
     int ranks_per_fit; /* 0 for the default. */

@@ -18,12 +18,4 @@ void rr_progress_show(rr_progress *progress, rr_tally tally);
 /* Takes the bar down, so that other text can follow. */
 void rr_progress_clear(rr_progress *progress);
 
-/* Figures as people say them: "3 min 20 s", "1.4 GB". */
-typedef struct {
-    char text[32];
-} rr_phrase;
-
-rr_phrase rr_say_seconds(double seconds);
-rr_phrase rr_say_bytes(double bytes);
-
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/cpu_time.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "estimate/rivals/rows.h"
@@ -103,7 +103,7 @@ static rr_status run_trial(const trial *what, const rr_task *task, rr_fit_row *r
 
     /* The key leaves out the method, so that a comparison of two classes is paired. */
     const rr_request request = {.method = curve->method,
-                                .limits = rr_config_class(curve, &curve->facts, what->n),
+                                .limits = rr_config_class(curve, what->n),
                                 .key = rr_key_text(rr_model_key(data.model), "estimator"),
                                 .true_inputs = rr_model_true_inputs(data.model),
                                 .watch = task->watch};

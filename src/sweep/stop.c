@@ -77,7 +77,6 @@ rr_status rr_stop_arm(const char *time_limit, rr_error *err) {
     catch_signal(SIGUSR1, 0);
     catch_signal(SIGTERM, 0);
     catch_signal(SIGINT, SA_RESETHAND);
-    signal(SIGXFSZ, SIG_IGN); /* A write past `ulimit -f` then fails with a message. */
     return RR_OK;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/phrase.h"
 #include "store/schema.h"
 #include "sweep/recheck.h"
 #include "sweep/summarise.h"
@@ -166,7 +167,7 @@ rr_status rr_verify(const rr_group *ranks, const char *path, bool risks, FILE *o
     rr_group_sum(ranks, self.counts, COUNTS);
     if (counts[FAULTS] > 0)
         RR_TRY(RR_FAIL(err, RR_FAILED, "%s failed verification with %.0f fault%s", path,
-                       counts[FAULTS], counts[FAULTS] > 1 ? "s" : ""));
+                       counts[FAULTS], rr_plural((size_t)counts[FAULTS])));
     if (ranks->rank == 0)
         fprintf(out,
                 "%s: OK; %.0f done, %.0f failed, %.0f pending\n"

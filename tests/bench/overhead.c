@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/cpu_time.h"
 #include "base/memory.h"
 #include "sweep/drive.h"
 
