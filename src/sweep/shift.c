@@ -56,7 +56,6 @@ typedef struct {
 
     rr_task task; /* The running fit. */
     double first_poll, saved;
-    bool can_save;
 } worker;
 
 /* Consecutive fits go in one write. */
@@ -123,13 +122,7 @@ static rr_verdict poll(void *context) {
     const double now = rr_seconds(), period = self->shift.job->checkpoint_seconds;
     self->first_poll = fmin(self->first_poll, now);
     check_in_if_due(self, now);
-    if (self->halted && now - self->first_poll >= GRACE_SECONDS) {
-        /* Only a signal is worth the work of a fit that cannot save it: under a time limit such a
-         * fit would begin anew for ever. */
-        const rr_stop_cause cause = rr_stop_wanted();
-        const bool signalled = cause != RR_STOP_NONE && cause != RR_STOP_TIME_LIMIT;
-        return self->can_save || signalled ? RR_SAVE_AND_STOP : RR_SAVE;
-    }
+    if (self->halted && now - self->first_poll >= GRACE_SECONDS) return RR_SAVE_AND_STOP;
     return period > 0 && now - self->saved >= period ? RR_SAVE : RR_GO_ON;
 }
 
@@ -144,7 +137,6 @@ static void save(void *context, const void *state, size_t size) {
         self->warned = true;
     }
     self->saved = rr_seconds();
-    self->can_save = true;
 }
 
 static void post(rr_outbox *outbox, const rr_finished *finished) {
@@ -162,7 +154,6 @@ static void run_fit(worker *self, const rr_group *group, size_t fit) {
     watch.saved = state;
     self->task = (rr_task){fit, group, &watch};
     self->first_poll = INFINITY;
-    self->can_save = false;
     const double began = self->saved = rr_seconds();
 
     rr_finished finished = {.fit = fit, .row = rr_blank_fit()};

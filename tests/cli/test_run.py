@@ -2,6 +2,7 @@
 import os
 import pty
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -121,30 +122,30 @@ def test_a_signal_to_one_rank_stops_all_and_other_ranks_resume(relurate, longer,
     assert_same_results(out, longer[1])
 
 
-@pytest.mark.parametrize("ranks", [None, 2])
-def test_a_fit_longer_than_the_time_limit_still_finishes(relurate, tmp_path, ranks):
+@pytest.mark.parametrize("estimator, n, ranks", [
+    ("sparse", 5e4, None), ("sparse", 2e4, 2), ("kernel", 500, 2)])
+def test_a_fit_longer_than_the_time_limit_still_finishes(relurate, tmp_path, estimator, n, ranks):
     sweep, out = tmp_path / "sweep.yaml", tmp_path / "out.h5"
-    sweep.write_text("{n: 6e4, replicates: 1, network: {effort: fast},\n"
-                     " targets: [{family: rough, d: 5, t: 2, beta: 1}]}")
+    sweep.write_text(f"{{n: {n}, replicates: 1, estimator: {estimator}, test_points: 100,\n"
+                     " network: {effort: fast}, targets: [{family: rough, d: 5, t: 2, beta: 1}]}")
     command = "run", sweep, "--ranks-per-fit", 2, "-o"
     relurate(*command, tmp_path / "whole.h5", ranks=ranks)
-    limit, checkpointed = 0.1, False
-    while status := relurate(*command, out, "--time-limit", limit, ranks=ranks,
-                             status=None).returncode:
-        assert status == 75 and limit < 60
-        checkpointed |= (tmp_path / "out.h5.checkpoints" / "0.state").exists()
-        limit *= 1.5
-    assert checkpointed
+    checkpoint = tmp_path / "out.h5.checkpoints" / "0.state"
+    with start(relurate, *command, out, "--checkpoint-every", 0.001, ranks=ranks) as run:
+        wait_until(checkpoint.exists, pause=0.001)
+        leader = run.rank(0) if ranks else run.pid
+        os.kill(leader, signal.SIGSTOP)
+        time.sleep(0.3)  # A fit that has run for less heeds no stop.
+        os.kill(leader, signal.SIGUSR1)
+        os.kill(leader, signal.SIGCONT)
+        assert run.finish()[0] == 75
+    limit = 0.2
+    while (turn := relurate(*command, out, "--time-limit", limit, ranks=ranks,
+                            status=None)).returncode:
+        assert turn.returncode == 75 and checkpoint.exists() and "starts over" not in turn.stderr
+        limit *= 2
     assert_same_results(out, tmp_path / "whole.h5")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.h5", "sweep.yaml", "whole.h5"]
-
-
-def test_a_fit_without_checkpoints_outlasts_the_time_limit(relurate, tmp_path):
-    sweep, out = tmp_path / "sweep.yaml", tmp_path / "out.h5"
-    sweep.write_text("{n: 2500, replicates: 50, estimator: kernel, targets: [{formula: x1*x2}]}")
-    relurate("run", sweep, "-o", out, "--time-limit", 0, status=75)
-    relurate("run", sweep, "-o", out, "--time-limit", 0.5, status=75)
-    assert count_done(out) > 0
 
 
 def test_a_failed_fit_is_recorded_and_the_sweep_goes_on(relurate, tmp_path):

@@ -100,31 +100,49 @@ static void zero_noise_is_fitted_closely(void **state) {
     assert_true(risk_of(RR_KERNEL, (recipe){200, 2, wave, 0}) < 1e-6);
 }
 
-static rr_verdict count_down(void *polls) {
-    return (*(int *)polls)-- > 0 ? RR_GO_ON : RR_SAVE_AND_STOP;
+static rr_verdict always_stop(void *watch) {
+    (void)watch;
+    return RR_SAVE_AND_STOP;
 }
 
-/* Stops at each poll in turn, until the fit gets through. */
-static void the_ridge_rivals_stop_when_asked(void **state) {
-    (void)state;
-    static const rr_estimator estimators[] = {RR_LINEAR, RR_KERNEL};
-    rr_sample sample = draw(&group_under_test, (recipe){9, 2, wave, 0.1}, 1);
-    for (size_t e = 0; e < RR_COUNT(estimators); e++) {
-        rr_status status = RR_STOPPED;
-        for (int allowed = 0; status != RR_OK; allowed++) {
-            int polls = allowed;
-            const rr_watch watch = {.context = &polls, .poll = count_down};
-            const rr_request request = {.method.estimator = estimators[e], .watch = &watch};
-            rr_fit fit;
-            status = rr_fit_sample(&group_under_test, &sample, &request, &fit, &(rr_error){""});
-            rr_group_broadcast(&group_under_test, &polls, sizeof polls);
-            assert_int_equal(status, polls < 0 ? RR_STOPPED : RR_OK);
-            assert_int_equal(polls, status == RR_OK ? 0 : -1);
-            assert_true(allowed > 0 || status == RR_STOPPED);
-            rr_fit_free(&fit);
-        }
+static void keep(void *context, const void *state, size_t size) {
+    rr_watch *watch = context;
+    free((void *)watch->saved);
+    watch->saved = rr_copy(state, size, 1);
+    watch->saved_size = size;
+}
+
+/* Returns how often the fit was stopped. */
+static int stop_at_every_chance(rr_estimator estimator, recipe from) {
+    rr_sample sample = draw(&group_under_test, from, 1), test = draw_test(from, POINTS);
+    rr_watch watch = {.context = &watch, .poll = always_stop, .save = keep};
+    const rr_request request = {.method.estimator = estimator, .watch = &watch};
+    rr_fit broken, whole = fit_rival(&group_under_test, estimator, &sample);
+    rr_status status;
+    int stops = 0;
+    while ((status = rr_fit_sample(&group_under_test, &sample, &request, &broken,
+                                   &(rr_error){""})) == RR_STOPPED) {
+        rr_fit_free(&broken);
+        assert_true(++stops < 100);
     }
+    assert_int_equal(status, RR_OK);
+    double *found = predictions(&broken, &test), *expected = predictions(&whole, &test);
+    assert_memory_equal(found, expected, POINTS * sizeof *found);
+    free(found);
+    free(expected);
+    free((void *)watch.saved);
+    rr_fit_free(&broken);
+    rr_fit_free(&whole);
     free_sample(&sample);
+    free_sample(&test);
+    return stops;
+}
+
+static void stops_leave_no_trace_in_the_ridge_rivals(void **state) {
+    (void)state;
+    assert_true(stop_at_every_chance(RR_LINEAR, (recipe){32769, 2, wave, 0.1}) > 1);
+    assert_true(stop_at_every_chance(RR_LINEAR, (recipe){9, 20, wave, 0.1}) > 0);
+    assert_true(stop_at_every_chance(RR_KERNEL, (recipe){9, 2, wave, 0.1}) > 1);
 }
 
 int main(void) {
@@ -134,7 +152,7 @@ int main(void) {
         cmocka_unit_test(coinciding_points_give_the_mean),
         cmocka_unit_test(a_few_rows_give_a_modest_risk),
         cmocka_unit_test(zero_noise_is_fitted_closely),
-        cmocka_unit_test(the_ridge_rivals_stop_when_asked),
+        cmocka_unit_test(stops_leave_no_trace_in_the_ridge_rivals),
     };
     return run_in_groups(tests, RR_COUNT(tests));
 }

@@ -67,7 +67,7 @@ static double error_by_refitting(rr_sample *sample, double strength) {
 static void check_ridge(recipe from, int weakest) {
     rr_sample sample = draw(&RR_ALONE, from, 3), test = draw_test(from, 300);
     const rr_features inputs = {from.d, from.d, NULL, NULL};
-    const rr_ridge ridge = rr_ridge_fit(&RR_ALONE, &sample, &inputs, NULL);
+    const rr_ridge ridge = rr_ridge_fit(&(rr_journal){.group = &RR_ALONE}, &sample, &inputs);
     assert_relative(ridge.score, error_by_refitting(&sample, ridge.strength), 1e-9);
     for (int power = weakest; power <= 3; power++)
         assert_true(ridge.score < 1.01 * error_by_refitting(&sample, pow(10, power)));
@@ -97,8 +97,8 @@ static void the_two_scores_agree(void **state) {
     rr_sample sample = draw(&RR_ALONE, (recipe){5001, 300, plane, 4}, 4);
     const rr_features inputs = {300, 300, NULL, NULL};
     const rr_sample fewer = rr_rows_first(&RR_ALONE, &sample, 5000);
-    const rr_ridge exact = rr_ridge_fit(&RR_ALONE, &fewer, &inputs, NULL);
-    const rr_ridge generalised = rr_ridge_fit(&RR_ALONE, &sample, &inputs, NULL);
+    const rr_ridge exact = rr_ridge_fit(&(rr_journal){.group = &RR_ALONE}, &fewer, &inputs);
+    const rr_ridge generalised = rr_ridge_fit(&(rr_journal){.group = &RR_ALONE}, &sample, &inputs);
     assert_relative(generalised.score, exact.score, 2e-3);
     assert_relative(generalised.strength, exact.strength, 1e-2);
     free(exact.weights);

@@ -26,7 +26,7 @@ typedef struct {
 /* A part of the sample, the rows it offers as centres, and the best fit to it so far. */
 typedef struct {
     const rr_group *group;
-    const rr_watch *watch;
+    rr_journal *journal;
     rr_cholesky *solver;
     rr_sample sample;
     rr_cloud offered;
@@ -109,7 +109,7 @@ static rr_ridge fit_weights(const search *s, const kernel_model *model) {
     for (size_t j = 0; j < (size_t)m; j++) map.inverse[j * m + j] = 1;
     rr_cholesky_whiten(s->solver, m, map.inverse);
     const rr_features features = {s->sample.inputs, m, &map, fill_whitened};
-    const rr_ridge ridge = rr_ridge_fit(s->group, &s->sample, &features, s->watch);
+    const rr_ridge ridge = rr_ridge_fit(s->journal, &s->sample, &features);
     cblas_dtrmv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, m, map.inverse, m,
                 ridge.weights, 1);
     rr_group_broadcast(s->group, ridge.weights, m * sizeof *ridge.weights);
@@ -198,7 +198,8 @@ static double clip_level(const rr_group *group, const rr_sample *sample) {
 
 rr_status rr_fit_kernel(const rr_group *group, const rr_sample *sample, const rr_request *request,
                         rr_fit *fit, rr_error *err) {
-    search s = {.group = group, .watch = request->watch, .solver = rr_cholesky_create(group)};
+    rr_journal journal = rr_journal_open(group, request->watch);
+    search s = {.group = group, .journal = &journal, .solver = rr_cholesky_create(group)};
     move_to(&s, sample, SCAN_ROWS, SCAN_CENTRES);
     double sharpness = scan(&s);
 
@@ -216,6 +217,7 @@ rr_status rr_fit_kernel(const rr_group *group, const rr_sample *sample, const rr
     }
     rr_cloud_free(&s.offered);
     rr_cholesky_destroy(s.solver);
+    rr_journal_close(&journal);
     fit->predictor = rr_copy(&s.best, 1, sizeof s.best);
     fit->predict = predict;
     fit->release = release;

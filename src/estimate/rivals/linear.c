@@ -35,7 +35,8 @@ static void orthonormalise(int n, int d, double *vectors) {
 }
 
 /* The weights lie in the span of the rows, so with d > n the same fit comes from n features. */
-static rr_ridge fit_in_span(const rr_group *group, const rr_sample *sample, const rr_watch *watch) {
+static rr_ridge fit_in_span(rr_journal *journal, const rr_sample *sample) {
+    const rr_group *group = journal->group;
     const int n = (int)sample->total, d = sample->inputs;
     double *basis = rr_rows_gather(group, sample->x, n, d), *weights = RR_NEW(double, d);
     orthonormalise(n, d, basis);
@@ -45,8 +46,7 @@ static rr_ridge fit_in_span(const rr_group *group, const rr_sample *sample, cons
     projected.x = rr_alloc(sample->rows, n * sizeof(double));
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)sample->rows, n, d, 1, sample->x, d,
                 basis, d, 0, projected.x, n);
-    rr_ridge ridge =
-        rr_ridge_fit(group, &projected, &(rr_features){.inputs = n, .count = n}, watch);
+    rr_ridge ridge = rr_ridge_fit(journal, &projected, &(rr_features){.inputs = n, .count = n});
     cblas_dgemv(CblasRowMajor, CblasTrans, n, d, 1, basis, d, ridge.weights, 1, 0, weights, 1);
     free(ridge.weights);
     ridge.weights = weights;
@@ -60,9 +60,10 @@ rr_status rr_fit_linear(const rr_group *group, const rr_sample *sample, const rr
     const int d = sample->inputs;
     linear_model *model = RR_NEW(linear_model, 1);
     model->features = (rr_features){.inputs = d, .count = d};
-    model->ridge = (size_t)d > sample->total
-                       ? fit_in_span(group, sample, request->watch)
-                       : rr_ridge_fit(group, sample, &model->features, request->watch);
+    rr_journal journal = rr_journal_open(group, request->watch);
+    model->ridge = (size_t)d > sample->total ? fit_in_span(&journal, sample)
+                                             : rr_ridge_fit(&journal, sample, &model->features);
+    rr_journal_close(&journal);
     fit->predictor = model;
     fit->predict = predict;
     fit->release = release;

@@ -5,11 +5,12 @@
 #include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "estimate/rivals/lapack.h"
 
-enum { BLOCK = 256, POLL_ROWS = 16 * BLOCK, PER_DECADE = 4, STRENGTHS = 2 + 13 * PER_DECADE };
+enum { BLOCK = 256, LEG_ROWS = 32 * BLOCK, PER_DECADE = 4, STRENGTHS = 2 + 13 * PER_DECADE };
 
 /* As a share of the features' sum of squares. Under a weaker penalty, rounding would show. */
 static const double LEAST_STRENGTH = 1e-11;
@@ -23,6 +24,9 @@ typedef struct {
     const rr_sample *sample;
     const rr_features *features;
     int m;
+    rr_ridge ridge;
+    bool solved;
+    size_t summed;            /* Rows of the longest share. */
     double mean_y, variation; /* The sum of (y - mean_y)^2. */
     double trace;             /* Of the Gram matrix before centring. */
     double *matrix;           /* G, then D. */
@@ -44,38 +48,56 @@ static const double *features_of(const rr_features *features, const double *x, s
     return buffer;
 }
 
-static bool must_stop(const rr_group *group, const rr_watch *watch) {
-    if (!watch) return false;
-    bool stop = group->rank == 0 && watch->poll(watch->context) == RR_SAVE_AND_STOP;
-    rr_group_broadcast(group, &stop, sizeof stop);
-    return stop;
+/* Of a finished fit only the result is kept. */
+static void describe(rr_tape *tape, void *state) {
+    problem *p = state;
+    const size_t vector = sizeof(double) * p->m;
+    rr_tape_bytes(tape, &p->solved, sizeof p->solved);
+    if (p->solved) {
+        rr_tape_bytes(tape, &p->ridge.intercept, sizeof p->ridge.intercept);
+        rr_tape_bytes(tape, &p->ridge.strength, sizeof p->ridge.strength);
+        rr_tape_bytes(tape, &p->ridge.score, sizeof p->ridge.score);
+        rr_tape_bytes(tape, p->ridge.weights, vector);
+        return;
+    }
+    rr_tape_bytes(tape, &p->summed, sizeof p->summed);
+    rr_tape_bytes(tape, &p->variation, sizeof p->variation);
+    rr_tape_bytes(tape, p->means, vector);
+    rr_tape_bytes(tape, p->cross, vector);
+    for (size_t j = 0; j < (size_t)p->m; j++)
+        rr_tape_bytes(tape, p->matrix + j * p->m + j, vector - j * sizeof(double));
 }
 
-/* False if the watch stopped it. */
-static bool sum_moments(problem *p, const rr_watch *watch) {
-    const int m = p->m;
-    /* Shares differ by at most a row, so every rank polls equally often. */
-    const size_t longest_share = rr_share_rows(p->sample->total, 0, p->group->size);
+static void add_block(problem *p, size_t first) {
+    const int m = p->m, rows = block_rows(p->sample->rows, first);
+    const double *f = features_of(p->features, p->sample->x, first, rows, p->buffer);
     double ones[BLOCK], y[BLOCK];
-    for (size_t first = 0; first < longest_share; first += BLOCK) {
-        if (first % POLL_ROWS == 0 && must_stop(p->group, watch)) return false;
-        if (first == p->sample->rows) break;
-        const int rows = block_rows(p->sample->rows, first);
-        const double *f = features_of(p->features, p->sample->x, first, rows, p->buffer);
-        for (int i = 0; i < rows; i++) {
-            ones[i] = 1;
-            y[i] = p->sample->y[first + i] - p->mean_y;
-            p->variation += y[i] * y[i];
-        }
-        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, m, rows, 1, f, m, 1, p->matrix, m);
-        cblas_dgemv(CblasColMajor, CblasNoTrans, m, rows, 1, f, m, ones, 1, 1, p->means, 1);
-        cblas_dgemv(CblasColMajor, CblasNoTrans, m, rows, 1, f, m, y, 1, 1, p->cross, 1);
+    for (int i = 0; i < rows; i++) {
+        ones[i] = 1;
+        y[i] = p->sample->y[first + i] - p->mean_y;
+        p->variation += y[i] * y[i];
     }
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, m, rows, 1, f, m, 1, p->matrix, m);
+    cblas_dgemv(CblasColMajor, CblasNoTrans, m, rows, 1, f, m, ones, 1, 1, p->means, 1);
+    cblas_dgemv(CblasColMajor, CblasNoTrans, m, rows, 1, f, m, y, 1, 1, p->cross, 1);
+}
+
+/* The ranks add up their moments after every leg, saved or not, so that a checkpoint leaves no
+ * trace in the rounding. Rank 0 alone carries the totals into the next. */
+static void add_leg(problem *p) {
+    const size_t m = (size_t)p->m, end = RR_MIN(p->summed + LEG_ROWS, p->sample->rows);
+    if (p->group->rank != 0) {
+        p->variation = 0;
+        memset(p->matrix, 0, sizeof(double) * m * m);
+        memset(p->means, 0, sizeof(double) * m);
+        memset(p->cross, 0, sizeof(double) * m);
+    }
+    for (size_t first = p->summed; first < end; first += BLOCK) add_block(p, first);
+    p->summed += LEG_ROWS;
     p->variation = rr_group_total(p->group, p->variation);
-    rr_group_sum(p->group, p->matrix, (size_t)m * m);
+    rr_group_sum(p->group, p->matrix, m * m);
     rr_group_sum(p->group, p->means, m);
     rr_group_sum(p->group, p->cross, m);
-    return true;
 }
 
 static void centre_moments(problem *p) {
@@ -194,13 +216,30 @@ static void set_weights(problem *p, rr_ridge *ridge) {
     ridge->intercept = p->mean_y - cblas_ddot(m, p->means, 1, ridge->weights, 1);
 }
 
-rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_features *features,
-                      const rr_watch *watch) {
+static void solve(problem *p) {
+    const int m = p->m;
+    rr_ridge *ridge = &p->ridge;
+    centre_moments(p);
+    if (diagonalise(p)) {
+        cblas_dgemv(CblasColMajor, CblasTrans, m, m, 1, p->matrix, m, p->cross, 1, 0, p->loads, 1);
+        choose_strength(p, ridge);
+        set_weights(p, ridge);
+    }
+    rr_group_broadcast(p->group, &ridge->intercept, sizeof ridge->intercept);
+    rr_group_broadcast(p->group, ridge->weights, m * sizeof *ridge->weights);
+    rr_group_broadcast(p->group, &ridge->strength, sizeof ridge->strength);
+    rr_group_broadcast(p->group, &ridge->score, sizeof ridge->score);
+    p->solved = true;
+}
+
+rr_ridge rr_ridge_fit(rr_journal *journal, const rr_sample *sample, const rr_features *features) {
+    const rr_group *group = journal->group;
     const int m = features->count;
     problem p = {.group = group,
                  .sample = sample,
                  .features = features,
                  .m = m,
+                 .ridge = {.weights = RR_NEW(double, m), .strength = INFINITY, .score = INFINITY},
                  .mean_y = rr_rows_mean_response(group, sample),
                  .matrix = rr_alloc(m, m * sizeof(double)),
                  .means = RR_NEW(double, m),
@@ -208,25 +247,22 @@ rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_f
                  .values = RR_NEW(double, m),
                  .loads = RR_NEW(double, m),
                  .buffer = rr_alloc(m, sizeof(double[BLOCK]))};
-    rr_ridge ridge = {.weights = RR_NEW(double, m), .strength = INFINITY, .score = INFINITY};
-    ridge.stopped = !sum_moments(&p, watch);
-    centre_moments(&p);
-    if (!ridge.stopped && diagonalise(&p)) {
-        cblas_dgemv(CblasColMajor, CblasTrans, m, m, 1, p.matrix, m, p.cross, 1, 0, p.loads, 1);
-        choose_strength(&p, &ridge);
-        set_weights(&p, &ridge);
+    const rr_stage stage = rr_stage_begin(journal, describe, &p);
+    const size_t longest_share = rr_share_rows(sample->total, 0, group->size);
+    while (!p.solved && !journal->stopped && p.summed < longest_share) {
+        add_leg(&p);
+        rr_stage_pause(&stage);
     }
-    rr_group_broadcast(group, &ridge.intercept, sizeof ridge.intercept);
-    rr_group_broadcast(group, ridge.weights, m * sizeof *ridge.weights);
-    rr_group_broadcast(group, &ridge.strength, sizeof ridge.strength);
-    rr_group_broadcast(group, &ridge.score, sizeof ridge.score);
+    if (!p.solved && !journal->stopped) solve(&p);
+    rr_stage_end(&stage);
+    p.ridge.stopped = journal->stopped;
     free(p.matrix);
     free(p.means);
     free(p.cross);
     free(p.values);
     free(p.loads);
     free(p.buffer);
-    return ridge;
+    return p.ridge;
 }
 
 void rr_ridge_predict(const rr_ridge *ridge, const rr_features *features, size_t rows,

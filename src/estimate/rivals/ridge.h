@@ -3,8 +3,8 @@
 #ifndef RR_ESTIMATE_RIVALS_RIDGE_H
 #define RR_ESTIMATE_RIVALS_RIDGE_H
 
-#include "estimate/fit.h"
 #include "estimate/rivals/rows.h"
+#include "estimate/trunk/journal.h"
 
 typedef struct {
     int inputs, count;
@@ -24,9 +24,8 @@ typedef struct {
 
 /* Collective. Minimises the sum of squared residuals plus strength |w|^2. The score is the exact
  * leave-one-out error up to 5000 rows or twice the features, and generalised cross-validation
- * beyond, where the two agree and the second saves a pass. */
-rr_ridge rr_ridge_fit(const rr_group *group, const rr_sample *sample, const rr_features *features,
-                      const rr_watch *watch);
+ * beyond, where the two agree and the second saves a pass. It is one stage of the journal. */
+rr_ridge rr_ridge_fit(rr_journal *journal, const rr_sample *sample, const rr_features *features);
 /* Local. */
 void rr_ridge_predict(const rr_ridge *ridge, const rr_features *features, size_t rows,
                       const double *x, double *out);
