@@ -16,6 +16,5 @@ modules="h5py, matplotlib, pandas"
 find_python "$modules" >/dev/null 2>&1 || install_packages figures || true
 if python=$(find_python "$modules"); then
     PYTHONPATH=postprocess${PYTHONPATH:+:$PYTHONPATH} \
-        "$python" -m relurate figure build/quickstart.h5 -o build/quickstart.png
-    echo "The risk curves are drawn in $PWD/build/quickstart.png." >&2
+        "$python" -m relurate figure build/quickstart.h5 -o "$PWD/build/quickstart.png"
 fi

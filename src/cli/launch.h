@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Initialises MPI if the command needs it or a launcher started us. */
+/* Initialises MPI if the command needs it. Under a launcher, rank 0 speaks either way. */
 void rr_launch(bool needs_mpi);
 /* Whether this process is the one that prints. */
 bool rr_is_speaker(void);

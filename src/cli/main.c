@@ -1,9 +1,11 @@
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/launch.h"
 #include "kernels/dispatch.h"
@@ -29,19 +31,31 @@ static void print_help(void) {
          "Exit status: 0 done, 1 failure, 2 bad input, 75 stopped early (run it again).");
 }
 
+static rr_status refuse_command(const char *word, rr_error *err) {
+    for (size_t i = 0; i < RR_COUNT(commands); i++)
+        if (isfinite(rr_misspelling(word, commands[i]->name)))
+            return RR_FAIL(err, RR_BAD_INPUT, "unknown command '%s'; did you mean '%s'?", word,
+                           commands[i]->name);
+    return RR_FAIL(err, RR_BAD_INPUT, "unknown command '%s'; see 'relurate --help'", word);
+}
+
 static rr_status run_without_command(const char *word, rr_error *err) {
     if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help"))
         print_help();
     else if (!strcmp(word, "--version"))
         printf("relurate %s (%s kernels)\n", RELURATE_VERSION, rr_kernels_name());
     else if (*word)
-        return RR_FAIL(err, RR_BAD_INPUT, "unknown command '%s'; see 'relurate --help'", word);
+        return refuse_command(word, err);
     else
         return RR_FAIL(err, RR_BAD_INPUT, "no command given; see 'relurate --help'");
     return RR_OK;
 }
 
 int main(int argc, char **argv) {
+    if (argc == 3 && !strcmp(argv[1], "help")) {
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
     const char *word = argc > 1 ? argv[1] : "";
     const rr_call call = {find_command(word), argc - 1, argv + 1};
     const bool parallel = call.command && call.command->parallel;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/launch.h"
 
@@ -48,6 +49,30 @@ static rr_status take(const rr_option *option, const char *text, rr_error *err) 
     return RR_OK;
 }
 
+/* `word` is the last argument that getopt_long went past. */
+static rr_status refuse_option(const rr_command *command, const rr_option *options,
+                               const char *word, rr_error *err) {
+    if (optopt >= FIRST_CODE)
+        return RR_FAIL(err, RR_BAD_INPUT, "--%s takes no value", options[optopt - FIRST_CODE].name);
+    if (optopt)
+        return RR_FAIL(err, RR_BAD_INPUT, "unknown option '-%c'; see 'relurate %s --help'", optopt,
+                       command->name);
+    char *typed = rr_format("%.*s", (int)strcspn(word + 2, "="), word + 2);
+    const char *nearest = NULL;
+    double least = INFINITY;
+    for (; options->name; options++) {
+        const double edits = rr_misspelling(typed, options->name);
+        if (edits < least) nearest = options->name;
+        least = fmin(least, edits);
+    }
+    if (nearest)
+        rr_error_set(err, "unknown option '--%s'; did you mean '--%s'?", typed, nearest);
+    else
+        rr_error_set(err, "unknown option '--%s'; see 'relurate %s --help'", typed, command->name);
+    free(typed);
+    return RR_BAD_INPUT;
+}
+
 static rr_status check_operands(const rr_command *command, const rr_operands *operands,
                                 rr_error *err) {
     if (operands->count < command->least_operands)
@@ -78,9 +103,7 @@ rr_status rr_parse_options(const rr_call *call, const rr_option *options, rr_ope
         }
         if (code == ':')
             return RR_FAIL(err, RR_BAD_INPUT, "%s needs a value", call->argv[optind - 1]);
-        if (code == '?')
-            return RR_FAIL(err, RR_BAD_INPUT, "unknown option '%s'; see 'relurate %s --help'",
-                           call->argv[optind - 1], call->command->name);
+        if (code == '?') return refuse_option(call->command, options, call->argv[optind - 1], err);
         for (int i = 0; i < count; i++)
             if (code == FIRST_CODE + i || code == options[i].letter)
                 RR_CHECK(take(&options[i], optarg, err));

@@ -98,7 +98,7 @@ static void announce(const driver *self) {
     if (state->torn)
         fprintf(stderr, "%s: %zu damaged fit%s will be redone\n", path, state->torn,
                 rr_plural(state->torn));
-    if (state->reused)
+    if (state->reused || (self->job->file.reuse && !state->resumed))
         fprintf(stderr, "%s: reused %zu fit%s of %s\n", path, state->reused,
                 rr_plural(state->reused), self->job->file.reuse);
     if (!state->pending)

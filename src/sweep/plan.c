@@ -55,9 +55,9 @@ rr_status rr_parse_shard(const char *text, rr_layout *layout, rr_error *err) {
     return RR_OK;
 }
 
-/* Many small groups waste less than a few large ones, so ranks are added for time only while each
- * keeps a long share of a batch, and past that for memory. */
-int rr_default_ranks(double n, int d) {
+/* A power of two. Many small groups waste less than a few large ones, so ranks are added for time
+ * only while each keeps a long share of a batch, and past that for memory. */
+static int default_ranks(double n, int d) {
     const double most_rows = 0x1p19, most_values = 0x1p25, most_ranks_for_time = 32;
     const double needed = fmax(fmin(n / most_rows, most_ranks_for_time), n * d / most_values);
     return (int)exp2(fmin(ceil(log2(fmax(needed, 1))), 30));
@@ -96,7 +96,7 @@ static void add_config(rr_plan *plan, size_t config) {
     const rr_sweep *sweep = plan->sweep;
     const int inputs = rr_config_curve(sweep, config)->facts.inputs;
     const int asked = plan->layout.ranks_per_fit;
-    const int ranks = asked ? asked : rr_default_ranks(rr_config_size(sweep, config), inputs);
+    const int ranks = asked ? asked : default_ranks(rr_config_size(sweep, config), inputs);
     plan->demands[config].ranks = RR_MIN(ranks, plan->layout.ranks);
 
     const rr_cost cost = rr_plan_config_cost(plan, config);

@@ -39,9 +39,6 @@ rr_status rr_plan_create(const rr_sweep *sweep, const rr_layout *layout, rr_plan
                          rr_error *err);
 void rr_plan_free(rr_plan *plan);
 
-/* A power of two that depends on n and d alone: 1 until the sample is large. */
-int rr_default_ranks(double n, int d);
-
 /* One fit with its drawing and measuring: core-seconds, and the bytes of a whole process. */
 rr_cost rr_plan_cost(const rr_plan *plan, size_t curve, double n, int ranks);
 rr_cost rr_plan_config_cost(const rr_plan *plan, size_t config);

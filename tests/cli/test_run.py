@@ -178,6 +178,9 @@ def test_a_grown_study_reuses_its_fits(relurate, small, tmp_path):
     relurate("run", sweep, "-o", tmp_path / "fresh.h5")
     assert_same_results(tmp_path / "grown.h5", tmp_path / "fresh.h5")
     assert small[1].read_bytes() == before
+    other = relurate("run", sweep, "-o", tmp_path / "other.h5", "--reuse", small[1],
+                     "--set", "seed=2", "--time-limit", 0, status=75)
+    assert "reused 0 fits" in other.stderr
 
 
 def test_networks_are_kept_for_the_first_replicates_only(relurate, small, tmp_path):
