@@ -10,12 +10,11 @@
 
 /* Weight decays, in units of 1 / sqrt(n). */
 static const double decays[] = {30, 10, 3, 1, 0.2};
-enum { HELD_OUT_SHARE = 5, WIDTH = 48, HIDDEN = 3 };
+enum { HELD_OUT_SHARE = 5, WIDTH = 48, HIDDEN = 3, EPOCHS = 60 };
 
 static rr_trunk train(rr_training *t, double decay) {
     rr_trunk trunk = rr_trunk_start(t, &(rr_shape){HIDDEN, {WIDTH, WIDTH, WIDTH}, false, 0, NULL});
-    rr_descent plan = rr_descent_for((double)t->rows);
-    plan.steps /= 2;
+    rr_descent plan = rr_descent_for((double)t->rows, EPOCHS);
     plan.penalty = 0;
     plan.decay = decay / sqrt((double)t->rows);
     rr_descend(t, &trunk, &plan);
@@ -61,7 +60,7 @@ rr_status rr_fit_dense(const rr_group *group, const rr_sample *sample, const rr_
 rr_cost rr_cost_dense(const rr_method *method, const rr_class *limits, double n, int d, int ranks) {
     (void)method;
     (void)limits;
-    const rr_descent plan = rr_descent_for(n);
+    const rr_descent plan = rr_descent_for(n, EPOCHS);
     const double weights = WIDTH * (d + (HIDDEN - 1.0) * WIDTH);
     return (rr_cost){3.2e-10 * weights * (double)(plan.steps * plan.batch),
                      4 * n * (d + 1) / ranks + 200 * weights, 0};

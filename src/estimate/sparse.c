@@ -11,7 +11,7 @@ enum { GAP_REPEATS = 10 };
 /* Delta_n of (4.5) is at least the training error that a longer, independent search saves. */
 static void measure_gap(const rr_task *done, rr_fit *fit) {
     rr_training *t = done->t;
-    rr_task task = {t, done->sample, done->limits, done->effort, NULL, 0, GAP_REPEATS, {0}, 0, 0,
+    rr_task task = {t, done->sample, done->limits, done->recipe, NULL, 0, GAP_REPEATS, {0}, 0, 0,
                     0};
     rr_fit_to_budget(&task);
     if (task.best.depth && !t->journal.stopped) {
@@ -30,7 +30,7 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
     rr_task task = {.t = &t,
                     .sample = sample,
                     .limits = request->limits,
-                    .effort = method->effort,
+                    .recipe = rr_recipe_for(method->effort),
                     .inputs = method->estimator == RR_ORACLE ? request->true_inputs : NULL,
                     .price = method->estimator == RR_ERM ? 0 : T(CP0, 3),
                     .repeats = 1};
@@ -55,7 +55,7 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
 rr_cost rr_cost_sparse(const rr_method *method, const rr_class *limits, double n, int d,
                        int ranks) {
     const double members[RR_EFFORT_COUNT] = {1, 3, 9};
-    const rr_descent plan = rr_descent_for(n);
+    const rr_descent plan = rr_descent_for(n, rr_recipe_for(method->effort).epochs);
     return (rr_cost){
         members[method->effort] * (double)(plan.steps * plan.batch) * (4e-8 + 5e-10 * d),
         4 * n * d / ranks + 1e7, fmin(limits->sparsity, 500 * members[method->effort])};

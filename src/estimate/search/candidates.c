@@ -161,6 +161,11 @@ static int draw_source(const proposer *p, rr_stream *stream) {
     return node;
 }
 
+/* The probe rows are too few to place every kink of a fine fit. In standard deviations. */
+static double jitter(rr_stream *stream) {
+ return 0.05 * (rr_random_uniform(stream) - 0.5);
+}
+
 static void offer_neuron(proposer *p, rr_stream *stream) {
     const rr_graph *graph = p->graph;
     int sources[2] = {draw_source(p, stream), draw_source(p, stream)};
@@ -182,8 +187,7 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
     const double direction[2] = {fan == 1 ? copysign(1, cos(angle)) : cos(angle), sin(angle)};
     const int neuron = rr_draft_node(&p->out.draft, RR_NEURON, 0);
     rr_candidate candidate = {fan + 2, 0};
-    /* The probe rows are too few to place every kink of a fine fit. */
-    double bias = sharpness * 0.05 * (rr_random_uniform(stream) - 0.5);
+    double bias = sharpness * jitter(stream);
     for (int k = 0; k < fan; k++) {
         const double weight = sharpness * direction[k] / p->spread[sources[k]];
         rr_draft_link(&p->out.draft, draft_node(p, sources[k]), neuron, (float)weight);
@@ -192,6 +196,31 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
     }
     p->out.draft.nodes[neuron].bias = (float)bias;
     offer(p, neuron, target, candidate);
+}
+
+/* A neuron like one that the trunk has, with its kink elsewhere: what the function depends on
+ * roughly in one place, it is likely to in others. Returns false if the one drawn will not do. */
+static bool offer_sibling(proposer *p, rr_stream *stream) {
+    const rr_trunk *trunk = &p->s->trunk;
+    const rr_graph *graph = p->graph;
+    const int inputs = rr_graph_inputs(graph);
+    if (p->nodes - 1 == inputs) return false;
+    const int outlet = (int)rr_random_below(stream, (size_t)rr_graph_edges(graph));
+    const int model = graph->source[outlet], fan = graph->start[model + 1] - graph->start[model];
+    if (model < inputs || fan > T(SFAN, 6)) return false;
+
+    const rr_table *probe = &p->s->t->probe;
+    float *z = RR_NEW(float, probe->rows);
+    rr_trunk_affine(trunk, model, p->activity, probe->stride, probe->rows, z);
+    const double kink = z[rr_random_below(stream, probe->rows)] + jitter(stream) * spread_of(z, probe->rows);
+    const float scale = graph->rounding > 0 ? (float)exp2(2 * rr_random_uniform(stream)) : 1;
+    const int neuron = rr_draft_node(&p->out.draft, RR_NEURON,
+                                     scale * (float)(trunk->value[rr_graph_bias(graph, model)] - kink));
+    for (int e = graph->start[model]; e < graph->start[model + 1]; e++)
+        rr_draft_link(&p->out.draft, graph->source[e], neuron, scale * trunk->value[e]);
+    offer(p, neuron, p->out.draft.links[outlet].to, (rr_candidate){fan + 2, 0});
+    free(z);
+    return true;
 }
 
 rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const bool *inputs,
@@ -211,7 +240,12 @@ rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const boo
         .out = {rr_draft_of(&s->trunk), RR_NEW(rr_candidate, (size_t)edges + (size_t)neurons), 0}};
     describe_sources(&p, inputs);
     offer_edges(&p, edges);
-    for (int k = 0; k < neurons; k++) offer_neuron(&p, stream);
+    for (int k = 0; k < neurons; k++) {
+ bool done = k >= T(SIB, 0.6) * neurons;
+ bool sibling = false;
+ for (int try = 0; try < 8 && !done; try++) done = sibling = offer_sibling(&p, stream);
+ if (!sibling) offer_neuron(&p, stream);
+ }
     free(p.layer);
     free(p.usable);
     free(p.activity);

@@ -13,7 +13,7 @@ enum { CHUNK = 512, STRIDE = CHUNK + 16 };
 
 /* J'J only shapes the step, so part of a large sample serves; the gradient is always exact. */
 static size_t rows_for(const rr_search *s, int order) {
-    return (size_t)fmin((double)s->t->rows, fmax(T(HMIN, 2048), T(HROWS, 24) * order));
+    return (size_t)fmin((double)s->t->rows, fmax(T(HMIN, 1536), T(HROWS, 16) * order));
 }
 
 /* Scaling a ReLU's input up and its output down changes nothing, so one weight can stay put. */

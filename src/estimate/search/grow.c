@@ -45,7 +45,7 @@ static int select_greedily(rr_curvature *c, int old, const rr_candidate *const *
             if (chosen[k] || !(pivot > 0)) continue;
             /* A neuron's own parameters are yet to be fitted, and will earn their half. */
             const double cost =
-                price * (candidates[k]->weights > 1 ? T(NP, 0.5) * candidates[k]->weights : 1);
+                price * (candidates[k]->weights > 1 ? T(NP, 0.35) * candidates[k]->weights : 1);
             const double excess = descent[k] * descent[k] / pivot / variance - cost -
                                   candidates[k]->surplus * price / 5;
             if (excess > best_excess) {
@@ -69,7 +69,7 @@ static int select_greedily(rr_curvature *c, int old, const rr_candidate *const *
 bool rr_search_grow(rr_search *s, double price, int most, const bool *inputs, rr_stream *stream) {
     const int size = rr_trunk_size(&s->trunk);
     const int pool = (int)fmin(fmax(T(POOL, 128), T(POOLF, 0.6) * size), s->at.most_order);
-    rr_candidates candidates = rr_draw_candidates(s, pool / 4, pool - pool / 4, inputs, stream);
+    rr_candidates candidates = rr_draw_candidates(s, pool / T(EDG, 4), pool - (int)(pool / T(EDG, 4)), inputs, stream);
     int *origin;
     rr_trunk extended = rr_draft_finish(&candidates.draft, &origin);
 

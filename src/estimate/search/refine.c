@@ -53,12 +53,16 @@ void rr_polish(rr_search *s, int steps) {
     run_rounds(s, &(plan){.rounds = 1, .patience = 1, .size = steps}, polish);
 }
 
+static void tidy_after(rr_search *s, int steps) {
+    rr_search_polish(s, steps);
+    rr_search_prune(s, RR_PRICE, 0);
+    rr_search_polish(s, T(LM2, 1));
+}
+
 static bool tidy(rr_search *s, const plan *p, rr_stream *stream) {
     (void)p;
     (void)stream;
-    rr_search_polish(s, T(LM1, 3));
-    rr_search_prune(s, RR_PRICE, 0);
-    rr_search_polish(s, T(LM2, 1));
+    tidy_after(s, T(LM1, 3));
     return true;
 }
 
@@ -86,14 +90,14 @@ static bool grow(rr_search *s, const plan *p, rr_stream *stream) {
     if (s->at.flops_left <= 0) return false;
     rr_search before = snapshot(s);
     if (rr_search_grow(s, RR_PRICE, RR_MAX(T(MOST, 96), rr_search_size(s) / 3), p->inputs, stream))
-        tidy(s, p, stream);
+        tidy_after(s, T(LMG, 5));
     const double gain = rr_search_criterion(&before, RR_PRICE) - rr_search_criterion(s, RR_PRICE);
     settle(s, &before, gain > 0);
     return gain > fmax(RR_PRICE, T(GREL, 0.1) * rr_search_size(s));
 }
 
-void rr_grow(rr_search *s, int rounds, const bool *inputs) {
-    run_rounds(s, &(plan){.rounds = rounds, .patience = T(PAT, 2), .inputs = inputs}, grow);
+void rr_grow(rr_search *s, int rounds, int patience, const bool *inputs) {
+    run_rounds(s, &(plan){.rounds = rounds, .patience = patience, .inputs = inputs}, grow);
 }
 
 /* The price rises slowly, with a step in between, so that the cheapest weights go first. */

@@ -18,7 +18,7 @@ rr_search rr_search_begin(rr_training *t, rr_trunk trunk, double flops) {
     /* One block may take an eighth of the whole. */
     const double order = fmax(cbrt(flops / 8 / 24), sqrt(flops / 8 / (double)t->rows));
     s.at.most_order = fmin(fmax(order, LEAST_BLOCK), LARGEST_BLOCK);
-    s.at.ridge = (trunk.graph.rounding > 0 ? T(RIDGE, 1) : T(RIDGE0, 0.1)) * rr_search_variance(&s);
+    s.at.ridge = (trunk.graph.rounding > 0 ? T(RIDGE, 0.5) : T(RIDGE0, 0.01)) * rr_search_variance(&s);
     return s;
 }
 

@@ -11,7 +11,6 @@
 enum { TIGHT_DEPTH = 5, TIGHT_WIDTH = 12, TIGHT_SPARSITY = 80 };
 enum { ROOMY_WIDTH = 16, WIDEST = 64, WIDEST_DEEP = 20 };
 
-static const int starts[RR_EFFORT_COUNT] = {6, 12, 24};
 
 static int widest_layer(const rr_graph *graph) {
     int widest = 1;
@@ -72,7 +71,7 @@ static void move_into_box(rr_task *task, rr_trunk *trunk) {
 }
 
 static rr_trunk train_freely(rr_task *task, const rr_shape *shape, double flops) {
-    rr_descent plan = rr_descent_for((double)task->t->rows);
+    rr_descent plan = rr_task_descent(task);
     plan.penalty *= shape->width[0] >= ROOMY_WIDTH ? 1 : 0.3;
     rr_trunk trunk = rr_trunk_start(task->t, shape);
     rr_descend(task->t, &trunk, &plan);
@@ -87,7 +86,7 @@ static rr_trunk train_freely(rr_task *task, const rr_shape *shape, double flops)
 
 /* When the output needs all the gain that the class has, every weight must help to build it. */
 static rr_trunk train_in_box(rr_task *task, const rr_shape *shape) {
-    rr_descent plan = rr_descent_for((double)task->t->rows);
+    rr_descent plan = rr_task_descent(task);
     plan.penalty = 0;
     plan.limit = 1;
     rr_trunk trunk = rr_trunk_start(task->t, shape);
@@ -118,10 +117,10 @@ void rr_fit_in_box(rr_task *task) {
     if (task->best.depth && limits->depth > TIGHT_DEPTH && limits->width > TIGHT_WIDTH &&
         limits->sparsity > TIGHT_SPARSITY)
         return;
-    const double flops = 2 * rr_search_allowance(task->effort, (double)task->t->rows);
+    const double flops = 2 * rr_task_allowance(task);
     const double y_spread = task->t->y.spread;
     const int deepest = (int)fmin(limits->depth - 1, RR_MOST_HIDDEN);
-    const int count = deepest == 0 ? 1 : starts[task->effort] * task->repeats;
+    const int count = deepest == 0 ? 1 : task->recipe.box_starts * task->repeats;
     for (int k = 0; k < count && !task->t->journal.stopped; k++) {
         const bool in_box = k % 3 == 2, roomy = k % 6 != 3 && !in_box;
         /* Free starts cycle through the depths from 1; those in the box, down from the deepest. */

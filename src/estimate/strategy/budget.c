@@ -6,7 +6,6 @@
 
 enum { MOST_TRIES = 60, TYPICAL_OVERHEAD = 32, GAIN_LAYERS = 3 };
 
-static const int starts[RR_EFFORT_COUNT] = {1, 2, 6}, swaps[RR_EFFORT_COUNT] = {6, 12, 24};
 
 static double offer(rr_task *task, const rr_search *s) {
     return rr_task_offer(task, &s->trunk, rr_search_criterion(s, task->price));
@@ -27,7 +26,7 @@ static double cut_until_it_fits(rr_task *task, rr_search *s) {
 
 void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
     rr_search s = rr_search_begin(task->t, trunk,
-                                  2 * rr_search_allowance(task->effort, (double)task->t->rows));
+                                  2 * rr_task_allowance(task));
     s.most_layers = (int)fmin(s.most_layers, task->limits.depth - GAIN_LAYERS);
     if (task->price == 0) rr_search_drop_ridge(&s);
     rr_polish(&s, 3);
@@ -36,7 +35,7 @@ void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
         const double room = task->limits.sparsity - cut_until_it_fits(task, &s);
         if (room < 0 || (pass > 0 && room < 3)) break;
         const double size = rr_search_size(&s) + (task->price == 0 ? room : fmin(room, 4));
-        rr_swap(&s, (int)fmin(size, 2 * (double)task->t->rows), swaps[task->effort], task->inputs);
+        rr_swap(&s, (int)fmin(size, 2 * (double)task->t->rows), task->recipe.swaps, task->inputs);
     }
     rr_polish(&s, 10);
     cut_until_it_fits(task, &s);
@@ -44,11 +43,11 @@ void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
 }
 
 void rr_fit_to_budget(rr_task *task) {
-    rr_descent plan = rr_descent_for((double)task->t->rows);
+    rr_descent plan = rr_task_descent(task);
     if (task->price == 0) plan.penalty *= 0.7;
     /* One hidden layer fits where nothing deeper does, so a class that binds gets that start too.
      */
-    const int count = starts[task->effort] * task->repeats;
+    const int count = task->recipe.starts * task->repeats;
     for (int k = 0; k < count + !!(task->binding & (RR_BINDS_DEPTH | RR_BINDS_WIDTH)); k++) {
         rr_shape shape = rr_shape_for((double)task->t->rows, 0, k, task->inputs);
         shape.hidden =

@@ -16,7 +16,6 @@ enum { MOST_RESTARTS = 8, MOST_LEADS = 3, MOST_MEMBERS = 32 };
 typedef struct {
     rr_trunk trunk;
     double rss, criterion, variance;
-    bool grown;
     int number;
     rr_bend *bends; /* Of a rounded trunk, once needed. */
 } member;
@@ -25,6 +24,8 @@ typedef struct {
     rr_task *task;
     member members[MOST_MEMBERS]; /* Best first. */
     int count;
+    double best_untidy; /* The least criterion that Adam alone has reached. */
+    double growth_gain; /* The most that growth has lowered a criterion, per parameter. */
     bool *seen; /* The inputs that any member reads. */
 } committee;
 
@@ -57,7 +58,7 @@ static int hidden_layers_within(double depth, bool rounded) {
 static rr_search search_from(committee *c, rr_trunk trunk) {
     const rr_task *task = c->task;
     rr_search s =
-        rr_search_begin(task->t, trunk, rr_search_allowance(task->effort, (double)task->t->rows));
+        rr_search_begin(task->t, trunk, rr_task_allowance(task));
     s.most_layers = 2 + hidden_layers_within(task->limits.depth, trunk.graph.rounding > 0);
     return s;
 }
@@ -85,9 +86,14 @@ static bool *inputs_of_leaders(committee *c) {
 
 static void enrol(committee *c, rr_trunk trunk) {
     rr_search s = search_from(c, trunk);
-    rr_tidy(&s);
-    c->members[c->count].number = c->count;
-    record(&c->members[c->count++], &s);
+    member *m = &c->members[c->count];
+    m->number = c->count++;
+    record(m, &s);
+    /* Tidying does not close a wide gap. A line has had no training yet. */
+    const double rough = m->criterion;
+    if (trunk.graph.layers == 2 || rough < c->best_untidy + T(GAP, 0.5) * rr_trunk_size(&trunk)) rr_tidy(&s);
+    c->best_untidy = fmin(c->best_untidy, rough);
+    record(m, &s);
     rank_members(c);
 }
 
@@ -96,7 +102,7 @@ static void add_member(committee *c, bool rounded, const bool *inputs, double pe
     rr_training *t = task->t;
     rr_shape shape = rr_shape_for((double)t->rows, rounded, c->count, inputs);
     shape.hidden = RR_MIN(shape.hidden, hidden_layers_within(task->limits.depth, rounded));
-    rr_descent plan = rr_descent_for((double)t->rows);
+    rr_descent plan = rr_task_descent(task);
     plan.penalty *= penalty_share;
     if (inputs != task->inputs) plan.steps *= T(STEPS2, 0.6);
     rr_trunk trunk = rr_trunk_start(t, &shape);
@@ -123,22 +129,23 @@ static void add_linear_member(committee *c) {
     enrol(c, rr_trunk_start(c->task->t, &shape));
 }
 
-/* Growth is the dearest step, so it goes to the members that have a say. */
-static void grow_members(committee *c, double least_say) {
+static void grow_member(committee *c, member *m) {
     const rr_task *task = c->task;
-    const int rounds = task->effort == RR_FAST      ? T(G0, 2)
-                       : task->effort == RR_DEFAULT ? T(G1, 16)
-                                                    : T(G2, 16);
-    bool due[MOST_MEMBERS];
-    for (int k = 0; k < c->count; k++)
-        due[k] = !c->members[k].grown && say(c, &c->members[k]) >= least_say;
-    for (int k = 0; k < c->count; k++) {
-        if (!due[k]) continue;
-        rr_search s = search_from(c, c->members[k].trunk);
-        rr_grow(&s, rounds, task->inputs);
-        record(&c->members[k], &s);
-        c->members[k].grown = true;
-    }
+    const double before = m->criterion;
+    rr_search s = search_from(c, m->trunk);
+    rr_grow(&s, task->recipe.rounds, task->recipe.patience, task->inputs);
+    record(m, &s);
+    c->growth_gain = fmax(c->growth_gain, (before - m->criterion) / rr_trunk_size(&m->trunk));
+}
+
+/* Growth is the dearest step, so it goes to the best member of each kind if that has a say. With
+ * two members only, it goes to a leader of plain ReLUs: Adam is worst at placing fine kinks. */
+static void grow_leaders(committee *c) {
+    const bool hurried = c->task->recipe.members == 2;
+    int other = 1;
+    while (other < c->count && is_rounded(&c->members[other]) == is_rounded(c->members)) other++;
+    if (!hurried && other < c->count && say(c, &c->members[other]) > T(GSAY, 0.3)) grow_member(c, &c->members[other]);
+    if (!hurried || !is_rounded(c->members)) grow_member(c, c->members);
     rank_members(c);
 }
 
@@ -160,12 +167,6 @@ int lab_kind;
 double lab_out[4];
 static void train_members(committee *c) {
     rr_task *task = c->task;
-    const int members = task->effort == RR_FAST      ? T(M0, 2)
-                        : task->effort == RR_DEFAULT ? T(M1, 4)
-                                                     : T(M2, 10);
-    const int explorers = task->effort == RR_FAST      ? 1
-                          : task->effort == RR_DEFAULT ? T(X1, 2)
-                                                       : T(X2, 4);
     add_member(c, true, task->inputs, 1);
     follow_leads(c);
     for (; nearly_constant(c) && task->restarts < MOST_RESTARTS; task->restarts++)
@@ -173,66 +174,66 @@ static void train_members(committee *c) {
     if (task->restarts) follow_leads(c);
     add_member(c, false, inputs_of_leaders(c), 1);
     add_linear_member(c);
-    grow_members(c, task->effort == RR_FAST ? 1 : 0.3);
-    for (int k = 2; k < members; k++) {
-        add_member(c, next_is_rounded(c), k <= explorers ? task->inputs : inputs_of_leaders(c), 1);
-        /* A member is behind for want of growth; its kind was chosen for being ahead. */
-        if (!T(LAZY, 0) || task->effort == RR_THOROUGH) {
-            for (int i = 0; i < c->count; i++)
-                c->members[i].grown |= c->members[i].number != c->count - 1;
-            grow_members(c, 0);
-        }
+    grow_leaders(c);
+    for (int k = 2; k < task->recipe.members; k++) {
+        add_member(c, next_is_rounded(c), k <= task->recipe.explorers ? task->inputs : inputs_of_leaders(c), 1);
+        member *newest = c->members;
+        while (newest->number != c->count - 1) newest++;
+        if (c->growth_gain > T(GG, 0.3)) grow_member(c, newest);
+        rank_members(c);
     }
 }
 
-/* Offers the weighted mean of members first to last, sharpened so that this adds about `slack`
- * times their variance. Returns whether it is in the class. */
+/* Offers the weighted mean of members first to last, sharpened so that this adds at most about
+ * `slack` times their variance. Returns whether it is in the class. */
 static bool offer_mean(committee *c, int first, int last, double slack) {
     const rr_training *t = c->task->t;
     rr_trunk trunks[MOST_MEMBERS];
-    double weights[MOST_MEMBERS];
+    double shares[MOST_MEMBERS], total = 0, concentration = 0;
     const int count = last - first + 1;
+    for (int k = 0; k < count; k++) total += shares[k] = count == 1 ? 1 : say(c, &c->members[first + k]);
     for (int k = 0; k < count; k++) {
         member *m = &c->members[first + k];
-        weights[k] = count == 1 ? 1 : say(c, m);
-        if (m->trunk.graph.rounding == 0) {
+        shares[k] /= total;
+        concentration += shares[k] * shares[k];
+        if (!is_rounded(m)) {
             trunks[k] = rr_trunk_copy(&m->trunk);
             continue;
         }
         if (!m->bends) m->bends = rr_trunk_bends(t, &m->trunk);
-        /* The members' errors are independent, and shrink in the mean. */
-        const double tolerance =
-            slack * count * m->variance * rr_trunk_size(&m->trunk) / (double)t->rows;
-        trunks[k] = rr_trunk_sharpen(&m->trunk, m->bends, tolerance);
+        const double variance = m->variance * rr_trunk_size(&m->trunk) / (double)t->rows;
+        /* The members' errors partly cancel in the mean. */
+        trunks[k] = rr_trunk_sharpen(&m->trunk, m->bends, slack * variance / sqrt(shares[k]));
     }
-    rr_trunk mean = rr_trunk_mean(trunks, weights, count);
-    const double score =
-        c->members[first].criterion + slack * rr_trunk_size(&c->members[first].trunk);
+    rr_trunk mean = rr_trunk_mean(trunks, shares, count);
+    /* Averaging removes up to a third of one member's risk. */
+    const member *leader = &c->members[first];
+    const double score = leader->criterion + rr_trunk_size(&leader->trunk) * ((concentration - 1) / 3 + 1.5 * slack);
     const double nonzeros = rr_task_offer(c->task, &mean, score);
     for (int k = 0; k < count; k++) rr_trunk_free(&trunks[k]);
     rr_trunk_free(&mean);
     return nonzeros <= c->task->limits.sparsity;
 }
 
-/* Gives up fine kinks first, then the weaker members. */
-static bool offer_largest_mean(committee *c) {
-    const double slacks[] = {T(TOL, 0.02), 0.1, 0.4};
-    int last = c->count - 1;
-    while (say(c, &c->members[last]) == 0) last--;
-    for (; last >= 0; last--)
-        for (size_t i = 0; i < RR_COUNT(slacks); i++)
-            if (offer_mean(c, 0, last, slacks[i])) return true;
-    return false;
+/* Offers the largest mean that fits at each of several slacks. Returns whether any did. */
+static bool offer_means(committee *c) {
+    const double slacks[] = {T(TOL, 0.02), 0.06, 0.2};
+    int voices = c->count, fitted = 0;
+    while (say(c, &c->members[voices - 1]) == 0) voices--;
+    for (size_t i = 0; i < RR_COUNT(slacks); i++)
+        for (int count = voices; count > fitted; count--)
+            if (offer_mean(c, 0, count - 1, slacks[i])) fitted = count;
+    return fitted > 0;
 }
 
 void rr_fit_committee(rr_task *task) {
-    committee c = {.task = task, .seen = RR_NEW(bool, (size_t)task->t->inputs)};
+    committee c = {.task = task, .best_untidy = INFINITY, .seen = RR_NEW(bool, (size_t)task->t->inputs)};
     train_members(&c);
     if (getenv("LAB")) task->score = 0, task->repeats = rr_trunk_size(&c.members[0].trunk);
     const int keep = task->repeats;
     task->repeats = 1;
-    if (!task->t->journal.stopped && !offer_largest_mean(&c)) {
-        if (c.members[0].trunk.graph.rounding > 0) offer_mean(&c, 0, 0, 2);
+    if (!task->t->journal.stopped && !offer_means(&c)) {
+        if (is_rounded(c.members) && !offer_mean(&c, 0, 0, 0.6)) offer_mean(&c, 0, 0, 2);
         int plain = 0;
         while (c.members[plain].trunk.graph.rounding > 0) plain++;
         if (!offer_mean(&c, plain, plain, 0)) {

@@ -6,11 +6,24 @@
 #include "estimate/trunk/descent.h"
 #include "estimate/trunk/start.h"
 
+/* What an effort buys. None of it depends on n, so that it cannot bend a risk curve. */
+typedef struct {
+    double epochs;
+    double search_flops;    /* Per row, for one member's search. */
+    int members, explorers; /* Of a committee; explorers read all inputs. */
+    int rounds, patience;   /* Of growth. */
+    int starts, swaps;      /* Of a fit to a budget. */
+    int box_starts;
+} rr_recipe;
+
+/* Local. */
+rr_recipe rr_recipe_for(rr_effort effort);
+
 typedef struct {
     rr_training *t;
     const rr_sample *sample;
     rr_class limits;
-    rr_effort effort;
+    rr_recipe recipe;
     const bool *inputs; /* Those that may be read; NULL for all. */
     double price; /* Of a parameter, in choosing among networks; 0 for the least training error. */
     int repeats;  /* Multiplies the number of starts. */
@@ -20,8 +33,9 @@ typedef struct {
     int binding, restarts;
 } rr_task;
 
-/* Local. What one search may cost: a multiple of the Adam stage that grows with the effort. */
-double rr_search_allowance(rr_effort effort, double rows);
+/* Local. The Adam stage, and the flops that one search may cost. */
+rr_descent rr_task_descent(const rr_task *task);
+double rr_task_allowance(const rr_task *task);
 
 /* Local. Embeds a ReLU trunk and keeps it if it beats the best so far. Returns the non-zeros that
  * it takes, which are above s, or infinite, if it is not in the class. */

@@ -9,16 +9,17 @@
 
 enum { SEGMENTS = 40, BATCH_UNIT = 64 };
 
-rr_descent rr_descent_for(double rows) {
+rr_descent rr_descent_for(double rows, double epochs) {
     /* Past this size batches grow faster and steps slower, so that ranks have work to share. */
     const double stretch = pow(fmax(1, rows / 32768), 0.25);
     const double units = fmax(1, round(sqrt(rows / 8000) * stretch));
     /* The penalty is set against the noise of the batches, which a batch of most rows lacks. */
     const double small_batch = exp2(round(log2(fmax(1, rows / 8))));
+    const double batch = fmin(small_batch, BATCH_UNIT * units);
     return (rr_descent){
-        .steps = (size_t)(T(STEPS, 200) * sqrt(fmax(rows, 100)) / stretch),
-        .batch = (size_t)fmin(small_batch, BATCH_UNIT * units),
-        .rate = T(LR, 0.0125) * fmin(1.5, pow(1000 / rows, T(LRP, 0.18))) * sqrt(stretch),
+        .steps = (size_t)fmax(epochs * rows / batch, T(STEPS, 200) * sqrt(fmin(fmax(rows, 100), 1000))),
+        .batch = (size_t)batch,
+        .rate = T(LR, 0.0125) * fmin(1.5, pow(1000 / rows, T(LRP, 0.1))) * sqrt(stretch),
         .limit = INFINITY,
         .penalty = T(K, 0.7) * pow(1000 / fmin(rows, 1e5), T(KP, 0.035)),
         .decay = T(DEC, 0.035) / sqrt(rows),
@@ -196,7 +197,7 @@ void rr_descend(rr_training *t, rr_trunk *trunk, const rr_descent *plan) {
             float *z = significance(t, &s.optimiser, steps, mse);
             reweight(t, &s.optimiser, z);
             if (s.segment >= T(ICS, 20)) silence_idle_inputs(t, &trunk->graph, z);
-            if (s.segment >= T(PRUNE, 5)) prune(t, &s.optimiser, z, T(ZCUT, 0.7));
+            if (s.segment >= T(PRUNE, 5)) prune(t, &s.optimiser, z, T(ZCUT, 0.7) * (s.segment > T(ZS, 20) ? T(ZLATE, 4) : 1));
             free(z);
         }
         rr_stage_pause(&stage);

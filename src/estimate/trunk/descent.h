@@ -13,7 +13,7 @@ typedef struct {
 } rr_descent;
 
 /* The schedule for a sample of this size. It does not depend on the number of ranks. */
-rr_descent rr_descent_for(double rows);
+rr_descent rr_descent_for(double rows, double epochs);
 
 /* Collective, and a stage of the journal. */
 void rr_descend(rr_training *t, rr_trunk *trunk, const rr_descent *plan);
