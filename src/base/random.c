@@ -18,11 +18,30 @@ uint64_t rr_key_text(uint64_t key, const char *text) {
     return XXH3_64bits_withSeed(text, strlen(text), key);
 }
 
+static inline philox2x64_ctr_t block_at(uint64_t key, uint64_t row, uint64_t position) {
+    const philox2x64_ctr_t counter = {{row, position}};
+    return philox2x64(counter, (philox2x64_key_t){{key}});
+}
+
+static inline double uniform_of(uint64_t bits) {
+    return ((double)(int64_t)(bits >> 12) + 0.5) * 0x1p-52;
+}
+
 void rr_random_block(uint64_t key, uint64_t row, uint64_t position, uint64_t bits[2]) {
-    const philox2x64_ctr_t block = philox2x64_R(
-        philox2x64_rounds, (philox2x64_ctr_t){{row, position}}, (philox2x64_key_t){{key}});
+    const philox2x64_ctr_t block = block_at(key, row, position);
     bits[0] = block.v[0];
     bits[1] = block.v[1];
+}
+
+void rr_random_uniforms(uint64_t key, uint64_t row, const int *places, int count, double *out) {
+    for (int k = 0; k < count; k++) {
+        const uint64_t j = (uint64_t)(places ? places[k] : k);
+        const philox2x64_ctr_t block = block_at(key, row, j / 2);
+        out[j] = uniform_of(j % 2 ? block.v[1] : block.v[0]);
+        if (j % 2 || k + 1 == count || (places && (uint64_t)places[k + 1] != j + 1)) continue;
+        out[j + 1] = uniform_of(block.v[1]);
+        k++;
+    }
 }
 
 rr_stream rr_stream_open(uint64_t key, uint64_t row) {
@@ -36,7 +55,7 @@ uint64_t rr_random_bits(rr_stream *stream) {
 }
 
 double rr_random_uniform(rr_stream *stream) {
-    return ((double)(rr_random_bits(stream) >> 12) + 0.5) * 0x1p-52;
+    return uniform_of(rr_random_bits(stream));
 }
 
 double rr_random_normal(rr_stream *stream) {

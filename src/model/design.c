@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "base/random_row.h"
 
 /* The Gaussian's mean +- 3 sd is mapped to the unit interval. */
 static const double sds_per_unit = 6;

@@ -4,7 +4,6 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "base/random.h"
-#include "base/random_row.h"
 #include "problems.h"
 
 enum { ROWS = 20000, D = 7 };
