@@ -1,8 +1,9 @@
 /* librelurate: least squares over sparse ReLU networks with weights in [-1,1], and its theory.
  *
- * Every call runs in the calling process, without MPI_Init. Arrays are in row order, and are not
- * kept. Predicting and the bounds may run in several threads at once; make the other calls one at a
- * time. Running out of memory ends the process. */
+ * Every call runs in the calling process alone. The first fit starts MPI unless the program has,
+ * so an MPI program calls MPI_Init before it. Arrays are in row order, and are not kept. Predicting
+ * and the bounds may run in several threads at once; make the other calls one at a time. Running
+ * out of memory ends the process. */
 #ifndef RELURATE_RELURATE_H
 #define RELURATE_RELURATE_H
 

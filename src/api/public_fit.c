@@ -1,9 +1,31 @@
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
+#include <mpi.h>
+#include <stdlib.h>
 
 #include "api/handle.h"
+#include "base/launcher.h"
 #include "input/sweep.h"
 #include "regress/regress.h"
+
+static void finish_mpi(void) {
+    int finished;
+    MPI_Finalized(&finished);
+    if (!finished) MPI_Finalize();
+}
+
+/* ScaLAPACK needs MPI even on one process. */
+static rr_status need_mpi(rr_error *err) {
+    int started, finished, granted;
+    MPI_Finalized(&finished);
+    if (finished) return RR_FAIL(err, RR_FAILED, "a fit needs MPI, but MPI_Finalize was called");
+    MPI_Initialized(&started);
+    if (started) return RR_OK;
+    rr_prepare_if_alone();
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &granted);
+    atexit(finish_mpi);
+    return RR_OK;
+}
 
 static rr_status fit(size_t rows, int inputs, const double *x, const double *y,
                      const relurate_fit_options *asked, relurate_model *model, rr_error *err) {
@@ -17,6 +39,7 @@ static rr_status fit(size_t rows, int inputs, const double *x, const double *y,
     RR_TRY(rr_method_parse(asked->settings, count, &options.method, &options.seed, &model->settings,
                            err));
     RR_TRY(rr_frame_from_arrays(rows, inputs, x, y, &frame, err));
+    RR_TRY(need_mpi(err));
     RR_TRY(rr_regress(&RR_ALONE, &frame, &options, &model->fitted, &model->report, err));
 done:
     rr_frame_free(&frame);
