@@ -17,6 +17,48 @@ bool rr_same_word(const char *a, const char *b) {
     return !*a && !*b;
 }
 
+bool rr_means(const char *typed, const char *word) {
+    static const char *const synonyms[][2] = {{"gaussian", "normal"},
+                                              {"normal", "gaussian"},
+                                              {"student", "t"},
+                                              {"student-t", "t"},
+                                              {"laplacian", "laplace"},
+                                              {"double-exponential", "laplace"},
+                                              {"box", "uniform"},
+                                              {"least-favorable", "least-favourable"},
+                                              {"ols", "linear"},
+                                              {"k-nn", "knn"},
+                                              {"kernel-ridge", "kernel"},
+                                              {"krr", "kernel"},
+                                              {"true", "all"},
+                                              {"false", "none"},
+                                              {"sigma", "sd"},
+                                              {"std", "sd"},
+                                              {"nu", "df"},
+                                              {"dof", "df"},
+                                              {"rho", "correlation"},
+                                              {"min", "low"},
+                                              {"max", "high"},
+                                              {"range", "ranges"},
+                                              {"reps", "replicates"},
+                                              {"dim", "d"},
+                                              {"p", "d"},
+                                              {"smoothness", "beta"},
+                                              {"radius", "K"},
+                                              {"by", "step"},
+                                              {"distribution", "law"},
+                                              {"type", "law"},
+                                              {"type", "family"},
+                                              {"method", "estimator"},
+                                              {"L", "depth"},
+                                              {"N", "width"},
+                                              {"s", "sparsity"},
+                                              {"F", "clip"}};
+    for (size_t i = 0; i < RR_COUNT(synonyms); i++)
+        if (rr_same_word(typed, synonyms[i][0]) && !strcmp(word, synonyms[i][1])) return true;
+    return rr_same_word(typed, word);
+}
+
 const rr_key *rr_key_find(rr_section section, const char *name) {
     RR_EACH_KEY(key, section) {
         if (rr_same_word(key->name, name)) return key;
@@ -69,7 +111,8 @@ char *rr_key_suggest(rr_section section, const char *name) {
     double least = INFINITY;
     for (const rr_key *key = rr_keys; key < rr_keys + rr_key_count; key++) {
         /* An exact match elsewhere beats a near one here. */
-        const double cost = rr_misspelling(name, key->name) + (key->section == section ? 0 : 0.75);
+        const double slip = rr_means(name, key->name) ? 0 : rr_misspelling(name, key->name);
+        const double cost = slip + (key->section == section ? 0 : 0.75);
         if (cost < least) {
             least = cost;
             nearest = key;
@@ -77,6 +120,8 @@ char *rr_key_suggest(rr_section section, const char *name) {
     }
     if (nearest && nearest->section == section)
         return rr_format("did you mean '%s'?", nearest->name);
+    if (nearest && !*rr_key_prefix(nearest) && !strcmp(nearest->name, name))
+        return rr_format("it belongs %s", places[nearest->section]);
     if (nearest)
         return rr_format("did you mean '%s%s'? It belongs %s", rr_key_prefix(nearest),
                          nearest->name, places[nearest->section]);

@@ -74,6 +74,8 @@ static inline bool rr_key_is_numeric(const rr_key *key) {
 
 /* Whatever the letter case, and with '-', '_' and ' ' alike. */
 bool rr_same_word(const char *a, const char *b);
+/* The same word, or another name for it, such as "gaussian" for "normal". */
+bool rr_means(const char *typed, const char *word);
 /* NULL if there is none. */
 const rr_key *rr_key_find(rr_section section, const char *name);
 /* "noise." and the like; empty for the keys of the sweep, a target or a layer. */

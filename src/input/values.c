@@ -69,6 +69,22 @@ static const char *nearest_word(const rr_node *node) {
     return NULL;
 }
 
+/* What was likely meant. */
+static const char *hint_for(rr_document *doc, const rr_node *node) {
+    const rr_key *key = node->key;
+    if (key == rr_key_find(RR_IN_TARGET, "family") && strpbrk(node->text, "*+^(0123456789"))
+        return "; a formula is written 'formula: ...'";
+    if (key == rr_key_find(RR_IN_NOISE, "sd") && strchr(node->text, 'x'))
+        return "; a formula in x goes under 'noise.scale'";
+    if (key->type == RR_TYPE_SECTION && isfinite(read_number(node->text))) {
+        if (key->opens == RR_IN_NOISE) return "; write {sd: ...}";
+        if (key->opens == RR_IN_DESIGN) return "; write {low: ..., high: ...}";
+    }
+    if (strchr(node->text, ',')) return "; write a list as [a, b], and a number without commas";
+    const char *word = nearest_word(node);
+    return word ? RR_ARENA_FORMAT(doc->arena, "; did you mean '%s'?", word) : "";
+}
+
 rr_status rr_refuse_value(rr_document *doc, const rr_node *node) {
     const rr_key *key = node->key;
     const char *takes = rr_arena_keep(doc->arena, rr_key_takes(key));
@@ -76,18 +92,13 @@ rr_status rr_refuse_value(rr_document *doc, const rr_node *node) {
                         : node->kind != RR_SCALAR ? (node->first ? "a list" : "an empty list")
                         : *node->text ? RR_ARENA_FORMAT(doc->arena, "'%.60s'", node->text)
                                       : "an empty value";
-    const char *hint = "";
-    if (strchr(node->text, ','))
-        hint = "; write a list as [a, b], and a number without commas";
-    else if (nearest_word(node))
-        hint = RR_ARENA_FORMAT(doc->arena, "; did you mean '%s'?", nearest_word(node));
     return RR_REFUSE(doc, node, "'%s%s' takes %s, not %s%s", rr_key_prefix(key), key->name, takes,
-                     found, hint);
+                     found, hint_for(doc, node));
 }
 
 static bool match_word(rr_node *node) {
     for (const char *const *word = node->key->words; word && *word; word++) {
-        if (!rr_same_word(*word, node->text)) continue;
+        if (!rr_means(node->text, *word)) continue;
         const long index = word - node->key->words;
         node->is_word = true;
         node->number = (double)(node->key->type == RR_TYPE_FLAG ? index % 2 : index);

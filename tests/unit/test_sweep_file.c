@@ -120,6 +120,8 @@ static void overrides_act_like_the_file(void **state) {
         {"n: 1\ntargets: {formula: x1, noise: {scale: x1}}", "noise.sd=0",
          "n: 1\ntargets: {formula: x1}\nnoise: {sd: 0}"},
         {ROUGH "noise: {law: t, df: 9}", "noise.law=normal", ROUGH},
+        {ROUGH, "noise.law=Student-t", ROUGH "noise: t"},
+        {ROUGH "noise: gaussian", "design.law=normal", ROUGH "design: gaussian"},
         {ROUGH, "keep_networks=none", ROUGH "keep_networks: 0"}};
     for (size_t i = 0; i < RR_COUNT(pairs); i++) {
         assert_int_equal(key_of(pairs[i][0], pairs[i][1]), key_of(pairs[i][2], NULL));
@@ -132,6 +134,12 @@ static void names_line_and_cause(void **state) {
     const char *cases[][3] = {
         {ROUGH "replicats: 3", NULL,
          "s.yaml:3: unknown key 'replicats'; did you mean 'replicates'?"},
+        {ROUGH "noise: {sigma: 1}", NULL, "unknown key 'sigma'; did you mean 'sd'?"},
+        {ROUGH "network: {N: 9}", NULL, "did you mean 'width'?"},
+        {ROUGH "beta: 2", NULL, "unknown key 'beta'; it belongs in a target"},
+        {ROUGH "noise: 0.5", NULL, "write {sd: ...}"},
+        {ROUGH "noise: {sd: 1 + x1}", NULL, "'noise.scale'"},
+        {"n: 5\ntargets: [x1*x2]", NULL, "'formula: ...'"},
         {ROUGH "effort: fast", NULL, "did you mean 'network.effort'?"},
         {ROUGH "N: 5", NULL, "s.yaml:3: 'n' is repeated; it is also on line 1"},
         {ROUGH "estimator:\n- sparse\n- kernal", NULL, "s.yaml:5: 'estimator' takes"},
