@@ -19,9 +19,9 @@ bool rr_cell_is_missing(rr_cell cell) {
     return !cell.length || !rr_cell_compare(cell, rr_cell_of("NA")) || is_among(cell, words);
 }
 
-/* A number once its currency or per cent sign is taken off. */
+/* A number once its currency, its per cent sign or an accountant's minus is taken off. */
 static bool has_unit(rr_cell cell) {
-    static const char signs[] = "%$ \u20AC\u00A3";
+    static const char signs[] = "%$()- \u20AC\u00A3";
     while (cell.length && strchr(signs, cell.text[cell.length - 1])) cell.length--;
     for (; cell.length && strchr(signs, *cell.text); cell.length--) cell.text++;
     double value;
@@ -30,7 +30,8 @@ static bool has_unit(rr_cell cell) {
 
 rr_cell_kind rr_cell_classify(rr_cell cell) {
     static const char *const placeholders[] = {
-        ".", "-", "--", "na", "none", "missing", "#div/0!", "#value!", "#num!", "#ref!", NULL};
+        ".",    "..",   "...",     ":",       "-",       "--",    "\u2013", "\u2014", "na",
+        "n.a.", "none", "missing", "#div/0!", "#value!", "#num!", "#ref!",  NULL};
     static const char *const infinities[] = {"inf", "-inf", "+inf", "infinity", "-infinity", NULL};
     double point, comma;
     const bool has_point = rr_decimal_read(cell, '.', &point);
@@ -56,7 +57,7 @@ static int next_letter(rr_cell *cell) {
     while (cell->length) {
         const char letter = *cell->text++;
         cell->length--;
-        if (!strchr(" _.\n\r", letter)) return tolower((unsigned char)letter);
+        if (!strchr(" _.'\n\r", letter)) return tolower((unsigned char)letter);
     }
     return 0;
 }

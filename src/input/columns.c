@@ -65,6 +65,16 @@ static double read_level(rr_column *column, rr_table *table) {
     return column->crowded ? 0 : level_of(column, cell);
 }
 
+static bool read_truth(rr_cell cell, double *value) {
+    static const char *const words[] = {"false", "true", "no", "yes"};
+    for (size_t i = 0; i < RR_COUNT(words); i++) {
+        if (rr_cell_compare_names(cell, rr_cell_of(words[i]))) continue;
+        *value = (double)(i % 2);
+        return true;
+    }
+    return false;
+}
+
 rr_status rr_column_read(rr_column *column, rr_table *table, double *value, rr_error *err) {
     const int position = column->variable.position;
     if (column->kind == RR_COLUMN_UNKNOWN) {
@@ -77,8 +87,11 @@ rr_status rr_column_read(rr_column *column, rr_table *table, double *value, rr_e
     if (column->kind == RR_COLUMN_TEXT) {
         *value = read_level(column, table);
     } else if (rr_table_number(table, position, value, err) != RR_OK) {
-        if (column->role == RR_ROLE_RESPONSE) return RR_BAD_INPUT;
-        return RR_FAIL(err, RR_BAD_INPUT, "%s (or see --drop and --categorical)", err->text);
+        if (column->role != RR_ROLE_RESPONSE)
+            return RR_FAIL(err, RR_BAD_INPUT, "%s (or see --drop and --categorical)", err->text);
+        if (table->kinds[position] == RR_COLUMN_NUMERIC ||
+            !read_truth(rr_table_text(table, position), value))
+            return RR_BAD_INPUT;
     }
     column->missing += isnan(*value) != 0;
     return RR_OK;
@@ -140,6 +153,19 @@ static const char *reason_to_leave_out(const rr_column *column, const rr_table *
     return is_constant(values, table->rows, stride) ? "it is constant" : NULL;
 }
 
+/* "Oak" may be a slip for "oak", but "Aa" is another genotype than "aa". */
+static void note_similar_levels(const rr_variable *variable, rr_table *table) {
+    for (int i = 1; i < variable->level_count; i++)
+        for (int k = 0; k < i; k++) {
+            const char *a = variable->levels[k], *b = variable->levels[i];
+            if (rr_cell_compare_names(rr_cell_of(a), rr_cell_of(b))) continue;
+            rr_text_add(&table->notes,
+                        "column %d (%.60s): '%.40s' and '%.40s' are taken for different levels\n",
+                        variable->position + 1, variable->name, a, b);
+            return;
+        }
+}
+
 rr_status rr_column_screen(rr_column *column, rr_table *table, const double *values, size_t stride,
                            rr_error *err) {
     const rr_variable *variable = &column->variable;
@@ -157,6 +183,8 @@ rr_status rr_column_screen(rr_column *column, rr_table *table, const double *val
     if (reason)
         rr_text_add(&table->notes, "column %d (%.60s) is left out: %s\n", variable->position + 1,
                     variable->name, reason);
+    else if (!column->numbers)
+        note_similar_levels(variable, table);
     return RR_OK;
 }
 

@@ -69,7 +69,8 @@ void rr_table_close(rr_table *table) {
     *table = (rr_table){0};
 }
 
-static rr_status next_record(rr_table *table, bool *found, rr_error *err) {
+/* Skips blank rows and remarks. */
+static rr_status next_filled(rr_table *table, bool *found, rr_error *err) {
     rr_records *in = &table->records;
     for (;;) {
         RR_CHECK(rr_records_next(in, err));
@@ -79,10 +80,47 @@ static rr_status next_record(rr_table *table, bool *found, rr_error *err) {
         if (rr_records_blank(in) && !(in->quoted && table->columns == 1))
             table->blank_rows += in->count > 1;
         else if (!rr_is_remark(in))
-            break;
+            return RR_OK;
     }
+}
+
+static size_t cells_without_padding(const rr_records *in, size_t least) {
     size_t count = in->count;
-    while (count > (size_t)table->columns && !in->cells[count - 1].length) count--;
+    while (count > least && !in->cells[count - 1].length) count--;
+    return count;
+}
+
+/* Such as "Source: ...": text that cannot be a row of this table. */
+static bool is_prose(const rr_table *table) {
+    const rr_records *in = &table->records;
+    const size_t columns = (size_t)table->columns;
+    const bool alone = columns > 1 && cells_without_padding(in, 1) == 1;
+    const bool fits = cells_without_padding(in, columns) == columns;
+    const rr_cell first = in->cells[0];
+    if ((fits && !alone) || rr_cell_classify(first) != RR_CELL_TEXT) return false;
+    if (table->kinds[0] == RR_COLUMN_NUMERIC) return true;
+    return !fits && (memmem(first.text, first.length, ": ", 2) ||
+                     (alone && memchr(first.text, ' ', first.length)));
+}
+
+static rr_status skip_footnotes(rr_table *table, bool *found, rr_error *err) {
+    const size_t line = table->records.line;
+    while (*found && is_prose(table)) RR_CHECK(next_filled(table, found, err));
+    if (*found)
+        return RR_FAIL(err, RR_BAD_INPUT,
+                       "%s:%zu: this line is text, not a row of the table's %d columns",
+                       table->name, line, table->columns);
+    rr_text_add(&table->notes, "the text from line %zu on is taken for footnotes and skipped\n",
+                line);
+    return RR_OK;
+}
+
+static rr_status next_record(rr_table *table, bool *found, rr_error *err) {
+    const rr_records *in = &table->records;
+    RR_CHECK(next_filled(table, found, err));
+    if (!*found) return RR_OK;
+    if (is_prose(table)) return skip_footnotes(table, found, err);
+    const size_t count = cells_without_padding(in, (size_t)table->columns);
     if (count == (size_t)table->columns) return RR_OK;
     return RR_FAIL(err, RR_BAD_INPUT,
                    "%s:%zu: this row has %zu cell%s, but the table has %d columns", table->name,

@@ -68,6 +68,9 @@ static void every_dialect_gives_the_same_numbers(void **state) {
          "4", true},
         {"y,b_id,a,b\n7,11,1.5,1040\n8.25,12,-2,3\n9,13,0.5,6\n", "1", true},
         {"a,b,y\n1.5,1040,7\nNA,1,2\n-2,3,8.25\n1,?,2\n0.5,6,9\n1,2,\n", "3", true},
+        {"a,b,y\n" ROWS "\nSource: our office, 2024\nAll rights reserved\n", "3", true},
+        {"a,b,y\n" ROWS ",,\nProvisional,,\n\x1A", "3", true},
+        {"a,b,y\n" ROWS "..,1,2\n1,\u2013,2\n", "3", true},
         {"a,850,y\n" ROWS, "3", true},
         {ROWS, "3", false},
         {"A title\n" ROWS, "3", false},
@@ -106,6 +109,14 @@ static void text_is_encoded_or_left_out(void **state) {
     rr_frame_free(&frame);
 }
 
+static void levels_that_look_alike_are_pointed_out(void **state) {
+    (void)state;
+    rr_frame frame = loaded("k,y\noak,1\nOak,2\noak,3\nOak,4\n", "y");
+    assert_int_equal(frame.variables[0].level_count, 2);
+    assert_non_null(strstr(notes, "'oak' and 'Oak' are taken for different levels"));
+    rr_frame_free(&frame);
+}
+
 static void names_may_be_numbers(void **state) {
     (void)state;
     rr_frame frame = loaded("2019,2020,2021\n" ROWS, "2020");
@@ -122,6 +133,10 @@ static void doubts_name_line_and_column(void **state) {
         {"a,b,y\nabout 1,2,3\n" ROWS, "y", "t.csv:2: column 1 (a)"},
         {"a,b,y\n" ROWS "1,2,inf\n", "y", "t.csv:5: column 3 (y): 'inf'"},
         {"a,y\n5%,1\n6%,2\n", "y", "t.csv:2: column 1 (a): '5%'"},
+        {"a,y\n(5.1),1\n(6.2),2\n7,3\n", "y", "t.csv:2: column 1 (a): '(5.1)'"},
+        {"a,y\n5.1-,1\n6.2-,2\n7,3\n", "y", "t.csv:2: column 1 (a): '5.1-'"},
+        {"a,b,y\n" ROWS "Second part\n" ROWS, "y", "t.csv:5: this line is text"},
+        {"a,b,y\n" ROWS "1,2,yes\n", "y", "t.csv:5: column 3 (y): 'yes'"},
         {"a,b,y\n" ROWS "1,2\n", "y", "t.csv:5: this row has 2 cells"},
         {"a,b,y\n" ROWS "1,2,3,4\n", "y", "t.csv:5: this row has 4 cells"},
         {"a,b,y\n" ROWS "1,\"2,3\n", "y", "t.csv:5: column 2 opens a quote"},
@@ -172,9 +187,11 @@ static void rows_may_straddle_blocks(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_dialect_gives_the_same_numbers),
-        cmocka_unit_test(text_is_encoded_or_left_out), cmocka_unit_test(names_may_be_numbers),
-        cmocka_unit_test(doubts_name_line_and_column), cmocka_unit_test(rows_may_straddle_blocks)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_dialect_gives_the_same_numbers),
+                                       cmocka_unit_test(text_is_encoded_or_left_out),
+                                       cmocka_unit_test(names_may_be_numbers),
+                                       cmocka_unit_test(levels_that_look_alike_are_pointed_out),
+                                       cmocka_unit_test(doubts_name_line_and_column),
+                                       cmocka_unit_test(rows_may_straddle_blocks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
