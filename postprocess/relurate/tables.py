@@ -111,6 +111,7 @@ def model_columns(results: Results) -> dict[str, Any]:
     rows = {
         "rows fitted": count(facts["n"]),
         "rows left out for a missing cell": count(facts["missing_rows"]),
+        "rows left out as outliers": count(facts["outlier_rows"]),
         "rows held out for the errors": count(facts["held_out_rows"]),
         "training RMSE": number(facts["train_rmse"], "#.4g"),
         "held-out RMSE": number(facts["held_out_rmse"], "#.4g"),
@@ -118,7 +119,7 @@ def model_columns(results: Results) -> dict[str, Any]:
         "held-out RMSE of the constant fit": number(facts["held_out_constant_rmse"], "#.4g"),
         "non-zeros": count(facts["nonzeros"]),
         "depth": count(facts["depth"]),
-        "inputs used": count(len(results.model().variables_used)),
+        "inputs used": count(facts["inputs_used"]),
     }
     return {f"model of {facts['response']}": rows.keys(), "value": rows.values()}
 

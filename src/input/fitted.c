@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
+
 void rr_variable_free(rr_variable *variable) {
     for (int i = 0; variable->levels && i < variable->level_count; i++) free(variable->levels[i]);
     free(variable->levels);
@@ -17,4 +19,17 @@ void rr_fitted_free(rr_fitted *model) {
     free(model->inputs);
     free(model->response);
     *model = (rr_fitted){0};
+}
+
+int rr_fitted_variables_used(const rr_fitted *model, bool *used) {
+    bool *reads = RR_NEW(bool, model->network.width[0]);
+    rr_network_inputs_used(&model->network, reads);
+    int count = 0;
+    for (int i = 0; i < model->network.width[0]; i++) {
+        bool *variable = &used[model->inputs[i].variable];
+        count += reads[i] && !*variable;
+        *variable |= reads[i];
+    }
+    free(reads);
+    return count;
 }

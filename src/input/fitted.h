@@ -48,6 +48,8 @@ typedef struct {
     double train_rmse, held_out_rmse, held_out_linear_rmse, held_out_constant_rmse;
     double held_out_se;                     /* Of held_out_rmse. */
     double inlier_rmse, inlier_linear_rmse; /* Held out too, but without the outliers. */
+    double least_outlier, largest_outlier;
+    double caution; /* Of rr_method. */
     rr_class limits;
     int restarts, binding;
     double seconds;
@@ -55,6 +57,8 @@ typedef struct {
 
 void rr_variable_free(rr_variable *variable);
 void rr_fitted_free(rr_fitted *model);
+/* Marks those that the network reads in used[variable_count], all false before, and counts them. */
+int rr_fitted_variables_used(const rr_fitted *model, bool *used);
 
 /* `values` is one row of variables; a level is given by its index. */
 static inline double rr_map_input(const rr_input_map *map, const double *values) {

@@ -100,7 +100,7 @@ static rr_contents describe_model(const rr_fitted *model, const rr_fitted_report
 
 static rr_fit_row describe_fit(const rr_fitted *model, const rr_fitted_report *report) {
     const rr_network *net = &model->network;
-    bool *used = RR_NEW(bool, (size_t)net->width[0]);
+    bool *used = RR_NEW(bool, (size_t)model->variable_count);
     rr_fit_row row = rr_blank_fit();
     row.status = RR_FIT_DONE;
     row.train_mse = report->train_rmse * report->train_rmse;
@@ -109,7 +109,7 @@ static rr_fit_row describe_fit(const rr_fitted *model, const rr_fitted_report *r
     row.nonzeros = (int64_t)net->count;
     row.clip = model->clip;
     row.binding = report->binding;
-    row.inputs_used = rr_network_inputs_used(net, used);
+    row.inputs_used = rr_fitted_variables_used(model, used);
     row.restarts = report->restarts;
     row.seconds = report->seconds;
     free(used);

@@ -96,6 +96,12 @@ def test_one_n_gives_a_comparison(files):
     assert "d = 2" in texts(figure)
 
 
+def test_long_labels_leave_room_for_the_comparison(files):
+    results = grid(load(files["sweep"]), law=["a" * 60, "b" * 60])
+    [figure] = figures.compare(results)
+    assert figure.axes[0].get_position().width * figure.get_figwidth() > 2.5
+
+
 def test_failed_and_pending_fits_are_counted(files):
     results = load(files["unfinished"])
     results.configs.loc[0, ["failed", "pending"]] = 1, 0

@@ -1,5 +1,6 @@
 """Every form of a stored model predicts what `relurate predict` does."""
 import functools
+import importlib.util
 import json
 
 import numpy as np
@@ -32,8 +33,12 @@ def interpret(proto, x):
 
 
 def runtime(proto, x):
-    session = pytest.importorskip("onnxruntime").InferenceSession(proto.SerializeToString())
+    session = importlib.import_module("onnxruntime").InferenceSession(proto.SerializeToString())
     return session.run(["y"], {"x": x})[0]
+
+
+# Debian has no onnxruntime. Where it is installed, it reads each graph too.
+RUNNERS = [interpret, runtime] if importlib.util.find_spec("onnxruntime") else [interpret]
 
 
 def through_scipy(network, x):
@@ -68,7 +73,7 @@ def test_scipy_matrices_are_the_stored_network(case, kind):
                                            for weights, bias in model.network.to_scipy())
 
 
-@pytest.mark.parametrize("run", [interpret, runtime])
+@pytest.mark.parametrize("run", RUNNERS)
 @pytest.mark.parametrize("kind, dtype, tolerance", [*((kind, np.float64, 1e-9) for kind in KINDS),
                                                     ("table", np.float32, 1e-4)])
 def test_onnx_predicts_as_the_program_does(case, kind, dtype, tolerance, run):
@@ -102,7 +107,7 @@ def random_network(random):
     return Network(3, depth, 2.0, *table[:3].astype(int), table[3])
 
 
-@pytest.mark.parametrize("run", [interpret, runtime])
+@pytest.mark.parametrize("run", RUNNERS)
 def test_the_forms_agree_on_random_networks(run):
     random = np.random.default_rng(5)
     for _ in range(60):
@@ -112,7 +117,7 @@ def test_the_forms_agree_on_random_networks(run):
         np.testing.assert_allclose(run(on_the_cube(network).to_onnx(), x), expected, atol=1e-12)
 
 
-@pytest.mark.parametrize("run", [interpret, runtime])
+@pytest.mark.parametrize("run", RUNNERS)
 @pytest.mark.parametrize("variables, read", [(3, 3), (200, 5), (200, 150)])
 @pytest.mark.parametrize("high", [np.inf, 0.5])
 def test_onnx_maps_few_inputs_and_many(variables, read, high, run):

@@ -106,13 +106,15 @@ def comparison(points: pd.DataFrame, heading: str, names: list[str],
                lines: list[tuple[str, Any]]) -> Figure:
     points = points.loc[np.concatenate([index for _, index in lines])]
     looks = {name: {**look(i), "linestyle": "none"} for i, name in enumerate(names)}
-    labels = [literal(label, 2.4) for label, _ in lines]
+    labels = [literal(label, 3.6) for label, _ in lines]
+    room = 0.25 + max(map(len, labels)) / CHARACTERS_PER_INCH
+    wide = room > 2
     sheet = Sheet([""], heading, [*looks.items(), *unfinished(points)],
-                  notes(errors("Bars", points), missing(points)),
-                  aspect=0.05 + len(lines) * (0.06 if names else 0.04))
+                  notes(errors("Bars", points), missing(points)), full_width=wide,
+                  aspect=(0.05 + len(lines) * (0.06 if names else 0.04)) * (0.64 if wide else 1))
     axes = sheet.axes[0]
     box = axes.get_position()
-    left = max(box.x0, (0.25 + max(map(len, labels)) / CHARACTERS_PER_INCH) / sheet.width)
+    left = max(box.x0, room / sheet.width)
     axes.set_position((left, box.y0, box.x1 - left, box.height))
 
     mean, margin = points["risk_mean"], margins(points)

@@ -20,13 +20,13 @@ class Sheet:
 
     def __init__(self, titles: list[str], heading: str, legend: list[Entry], note: str,
                  legends: list[list[Entry]] | None = None, aspect: float = 0.8,
-                 same_y: bool = False, period: int = 0) -> None:
+                 same_y: bool = False, period: int = 0, full_width: bool = False) -> None:
         count = len(titles)
         self.columns = min(count, 2 if legends or count == 4 else 3 if count <= 9 else 4)
         if not legends and self.columns <= period <= 5:
             self.columns = period
         rows = -(-count // self.columns)
-        self.width = SINGLE_WIDTH if count == 1 else FULL_WIDTH
+        self.width = SINGLE_WIDTH if count == 1 and not full_width else FULL_WIDTH
         between = 2 * GAP if same_y else TICKS
         wide = (self.width - LEFT - RIGHT + between) / self.columns - between
         high = max(wide * aspect, 1.15 if count > 1 else 0)
