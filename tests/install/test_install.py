@@ -118,7 +118,8 @@ def test_a_clone_builds_and_runs_the_main_job(relurate, build, tmp_path):
         pytest.skip("not a git checkout")
     clone = tmp_path / "clone"
     call("git", "clone", "--depth", 1, relurate.root.as_uri(), clone)
-    call("cmake", "--preset", "release", cwd=clone)
+    # Optimising would take most of the time, and the other tests run an optimised build.
+    call("cmake", "--preset", "release", "-DCMAKE_C_FLAGS_RELEASE=-O0", cwd=clone)
     call("cmake", "--build", "--preset", "release", "--parallel", os.cpu_count(), cwd=clone)
     call("cmake", "--install", clone / "build" / "release", "--prefix", tmp_path / "prefix")
     shutil.rmtree(clone)
