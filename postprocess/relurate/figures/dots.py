@@ -107,7 +107,7 @@ def comparison(points: pd.DataFrame, heading: str, names: list[str],
     points = points.loc[np.concatenate([index for _, index in lines])]
     looks = {name: {**look(i), "linestyle": "none"} for i, name in enumerate(names)}
     labels = [literal(label, 3.6) for label, _ in lines]
-    room = 0.25 + max(map(len, labels)) / CHARACTERS_PER_INCH
+    room = 0.25 + min(3.6, max(len(label) for label, _ in lines) / CHARACTERS_PER_INCH)
     wide = room > 2
     sheet = Sheet([""], heading, [*looks.items(), *unfinished(points)],
                   notes(errors("Bars", points), missing(points)), full_width=wide,
