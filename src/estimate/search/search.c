@@ -34,7 +34,7 @@ void rr_search_adopt(rr_search *s, rr_trunk trunk) {
 double rr_search_variance(const rr_search *s) {
     const double n = (double)s->t->rows;
     /* Below this, differences are rounding in single precision. */
-    return fmax(s->at.rss / fmax(n - T(DOF, 1) * rr_search_size(s), n / 4), 1e-12);
+    return fmax(s->at.rss / fmax(n - T(DOF, 1) * rr_search_size(s), n / 4), 1e-12) + s->t->caution;
 }
 
 int rr_search_size(const rr_search *s) {
@@ -46,7 +46,7 @@ int rr_search_size(const rr_search *s) {
 double rr_search_criterion(const rr_search *s, double price) {
     const double n = (double)s->t->rows, size = rr_search_size(s);
     /* The second factor keeps a fit that interpolates from looking good. */
-    return n * log(rr_objective(s, s->trunk.value, s->at.rss) / n + 1e-12) +
+    return n * log(rr_objective(s, s->trunk.value, s->at.rss) / n + 1e-12 + s->t->caution) +
            (price > 0 ? T(CIN, 2) * log(s->t->inputs) * rr_graph_inputs(&s->trunk.graph) : 0) +
            price * size * n / fmax(n - size, 0.01 * n);
 }

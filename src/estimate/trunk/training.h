@@ -17,7 +17,7 @@ typedef struct {
     size_t rows; /* That training may use, over all ranks: the first of the sample. */
     int inputs;
     rr_scale *x, y; /* A constant column has spread 0, and is stored as zeros. */
-    double largest_y;
+    double largest_y, caution;
     rr_table share; /* This rank's rows. */
     rr_table probe; /* The first few rows of the whole sample, on every rank. */
     uint64_t key;
