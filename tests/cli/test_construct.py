@@ -154,7 +154,7 @@ def test_a_small_radius_is_refused_with_the_norm_seen(construct):
     ("{formula: x1, beta: 3, K: 2}", ["--variant"], "beta <= 2"),
     ("{formula: x1, beta: 17, K: 2}", [], "numerical derivatives"),
     ("{family: rough}", ["--cells", "4,8"], "one per layer"),
-    ("{family: rough}", ["--precision", "0"], "whole number")])
+    ("{family: rough}", ["--precision", "2.5"], "whole number")])
 def test_bad_requests_leave_no_file(construct, target, options, message):
     path, done = construct(f"n: 100\ntargets: [{target}]", *options, status=2)
     assert re.search(message, done.stderr) and not path.exists()

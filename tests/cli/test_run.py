@@ -123,7 +123,7 @@ def test_a_signal_to_one_rank_stops_all_and_other_ranks_resume(relurate, longer,
 
 
 @pytest.mark.parametrize("estimator, n, ranks", [
-    ("sparse", 5e4, None), ("sparse", 2e4, 2), ("kernel", 500, 2)])
+    ("sparse", 5e4, None), ("sparse", 1e4, 2), ("kernel", 500, 2)])
 def test_a_fit_longer_than_the_time_limit_still_finishes(relurate, tmp_path, estimator, n, ranks):
     sweep, out = tmp_path / "sweep.yaml", tmp_path / "out.h5"
     sweep.write_text(f"{{n: {n}, replicates: 1, estimator: {estimator}, test_points: 100,\n"

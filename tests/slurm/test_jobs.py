@@ -124,12 +124,35 @@ def in_own_directory(tmp_path, monkeypatch):
     print(log_of(tmp_path))
 
 
-@pytest.mark.parametrize("launcher", LAUNCHERS)
-def test_a_signalled_job_requeues_itself_and_finishes(slurm, study, tmp_path, launcher):
-    out = tmp_path / "out.h5"
-    job = slurm.submit("sweep.sbatch", study[0], out, env={"RELURATE_LAUNCHER": launcher})
+@pytest.fixture
+def recorded(tmp_path):
+    """Gives the settings for a launcher whose ranks write their process ids to TASK.RANK.pid."""
+    recorder = tmp_path / "recorder"
+    recorder.write_text(
+        '#!/bin/sh\necho $$ >"${SLURM_ARRAY_TASK_ID:-0}.$PMIX_RANK.pid"\nexec "$@"\n')
+    recorder.chmod(0o755)
+    return lambda launcher: {"RELURATE_LAUNCHER": f"{launcher} ./recorder"}
+
+
+def warn_midway(slurm, job, out, pid_file):
+    """Holds one rank still until SLURM's signal has reached it, however long that takes."""
+    def signal_waits():
+        pending = re.search(r"ShdPnd:\s+(\w+)", Path(f"/proc/{pid}/status").read_text())[1]
+        return int(pending, 16) >> (signal.SIGUSR1 - 1) & 1
+
     wait_until(lambda: count_done(out))
+    pid = int(Path(pid_file).read_text())
+    os.kill(pid, signal.SIGSTOP)
     slurm("scancel", "--batch", "--signal=USR1", job)
+    wait_until(signal_waits)
+    os.kill(pid, signal.SIGCONT)
+
+
+@pytest.mark.parametrize("launcher", LAUNCHERS)
+def test_a_signalled_job_requeues_itself_and_finishes(slurm, study, tmp_path, recorded, launcher):
+    out = tmp_path / "out.h5"
+    job = slurm.submit("sweep.sbatch", study[0], out, env=recorded(launcher))
+    warn_midway(slurm, job, out, "0.0.pid")
     before = finished_fits(out)
     assert slurm.outcome(job) == ("COMPLETED", 1)
     assert re.search("on 2 ranks.*stopped by SIGUSR1.*requeueing.*resuming", log_of(tmp_path), re.S)
@@ -137,12 +160,12 @@ def test_a_signalled_job_requeues_itself_and_finishes(slurm, study, tmp_path, la
     assert_same_results(out, study[1])
 
 
-def test_an_array_with_a_requeued_task_is_merged(slurm, study, tmp_path):
+def test_an_array_with_a_requeued_task_is_merged(slurm, study, tmp_path, recorded):
     # The last task has the id of the whole array, and must requeue itself alone.
-    printed = slurm(slurm.jobs / "array.sh", "--ntasks=1", 2, study[0], "out.h5")
+    printed = slurm(slurm.jobs / "array.sh", "--ntasks=1", 2, study[0], "out.h5",
+                    env=recorded(LAUNCHERS[0]))
     array, merge = re.findall(r"\d+", printed)
-    wait_until(lambda: count_done(tmp_path / "out.shards" / "1.h5"))
-    slurm("scancel", "--batch", "--signal=USR1", f"{array}_1")
+    warn_midway(slurm, f"{array}_1", tmp_path / "out.shards" / "1.h5", "1.0.pid")
     assert slurm.outcome(merge) == ("COMPLETED", 0)
     assert [slurm.outcome(f"{array}_{i}") for i in (0, 1)] == [("COMPLETED", 0), ("COMPLETED", 1)]
     assert_same_results(tmp_path / "out.h5", study[1])
@@ -183,14 +206,11 @@ def test_a_cancelled_or_mistaken_job_is_not_requeued(slurm, relurate, study, tmp
 
 
 @pytest.mark.parametrize("launcher", LAUNCHERS)
-def test_a_dead_rank_ends_the_job(slurm, relurate, study, tmp_path, launcher):
-    recorder = tmp_path / "recorder"
-    recorder.write_text('#!/bin/sh\necho $$ >"rank$PMIX_RANK"\nexec "$@"\n')
-    recorder.chmod(0o755)
+def test_a_dead_rank_ends_the_job(slurm, relurate, study, tmp_path, recorded, launcher):
     job = slurm.submit("sweep.sbatch", study[0], "out.h5", "--set", "replicates=3000",
-                       env={"RELURATE_LAUNCHER": f"{launcher} ./recorder"})
+                       env=recorded(launcher))
     wait_until(lambda: count_done(tmp_path / "out.h5"))
-    os.kill(int((tmp_path / "rank1").read_text()), signal.SIGKILL)
+    os.kill(int((tmp_path / "0.1.pid").read_text()), signal.SIGKILL)
     assert slurm.outcome(job)[0] == "FAILED"
     relurate("verify", "out.h5")
 
