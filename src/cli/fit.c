@@ -79,22 +79,32 @@ static void print_network(const rr_fitted *model, const rr_fitted_report *report
         printf("%-18s%s%s%s\n", "limited by", report->binding & RR_BINDS_DEPTH ? "depth " : "",
                report->binding & RR_BINDS_WIDTH ? "width " : "",
                report->binding & RR_BINDS_SPARSITY ? "sparsity" : "");
-    bool *reads = RR_NEW(bool, net->width[0]), *used = RR_NEW(bool, model->variable_count);
-    rr_network_inputs_used(net, reads);
-    for (int i = 0; i < net->width[0]; i++) used[model->inputs[i].variable] |= reads[i];
+    bool *used = RR_NEW(bool, model->variable_count);
+    rr_fitted_variables_used(model, used);
     print_variables("inputs used", model, used, true);
     print_variables("inputs not used", model, used, false);
-    free(reads);
     free(used);
 }
 
-static void print_report(const rr_fitted *model, const rr_fitted_report *report) {
-    printf("%-18s%s\n%-18s%zu fitted", "target", model->response, "rows", report->rows);
+static void print_rows(const rr_fitted_report *report) {
+    printf("%-18s%zu fitted", "rows", report->rows);
     if (report->missing_rows) printf("; %zu left out for missing cells", report->missing_rows);
-    if (report->outlier_rows)
-        printf("; %zu left out as outliers in the target (see --keep-outliers)",
-               report->outlier_rows);
+    if (report->outlier_rows) {
+        printf("; %zu left out as outliers\n%-18starget %g", report->outlier_rows, "outliers",
+               report->least_outlier);
+        if (report->largest_outlier > report->least_outlier)
+            printf(" to %g", report->largest_outlier);
+        printf("; if they belong in the mean, give --keep-outliers");
+    }
     putchar('\n');
+}
+
+static void print_report(const rr_fitted *model, const rr_fitted_report *report) {
+    printf("%-18s%s\n", "target", model->response);
+    print_rows(report);
+    if (report->caution > 0)
+        printf("%-18sraised for a long tail, as if the noise variance were larger by %.2g var(y)\n",
+               "penalty", report->caution);
     if (report->held_out_rows) {
         printf("%-18s%.4g +- %.2g, out of sample on %zu rows\n", "held-out RMSE",
                report->held_out_rmse, report->held_out_se, report->held_out_rows);

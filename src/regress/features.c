@@ -113,6 +113,21 @@ static int add_tails(int variable, const spread *values, rr_input_map *maps) {
     return count;
 }
 
+void rr_mark_gross_rows(const rr_subset *rows, bool *gross) {
+    spread values = {.sorted = RR_NEW(double, MOST_SORTED)};
+    for (int j = 0; j < rows->frame->variable_count; j++) {
+        if (rows->frame->variables[j].level_count) continue;
+        gather(rows, j, &values);
+        trim(&values);
+        const rr_input_map core = plain_map(j, &values);
+        for (const size_t *row = rows->rows; row < rows->rows + rows->count; row++) {
+            const double value = rr_frame_row(rows->frame, *row)[j];
+            gross[*row] |= value < core.low || value > core.high;
+        }
+    }
+    free(values.sorted);
+}
+
 static double feature_value(const rr_features *features, size_t feature, const double *values) {
     const size_t plain = (size_t)features->plain;
     if (feature < plain) return rr_map_input(&features->maps[feature], values);

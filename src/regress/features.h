@@ -22,6 +22,9 @@ typedef struct {
     size_t *order;      /* The estimator's input i is feature order[i]. */
 } rr_features;
 
+/* Sets gross[row] where an input lies far from all its other values. */
+void rr_mark_gross_rows(const rr_subset *rows, bool *gross);
+
 rr_features rr_features_choose(const rr_subset *rows, bool may_warp);
 void rr_features_free(rr_features *features);
 /* out is [plain + warps], in the estimator's order. */

@@ -13,6 +13,7 @@ enum { AUTO_FOLDS = 5, ENOUGH_HELD_OUT = 200, LEAST_TO_HOLD_OUT = 5 };
 typedef struct {
     const rr_group *group;
     const rr_regress_options *options;
+    rr_method method;
     rr_subset all;
     bool *outlying;
     double *network, *linear, *constant; /* Held-out predictions, by row. */
@@ -36,8 +37,7 @@ static rr_status predict_fold(regression *work, const rr_subset *rest, const rr_
     for (size_t i = 0; i < held->count; i++) work->constant[held->rows[i]] = mean;
     RR_CHECK(rr_train_and_predict(work->group, rest, held, &(rr_method){.estimator = RR_LINEAR},
                                   key, work->linear, err));
-    return rr_train_and_predict(work->group, rest, held, &work->options->method, key, work->network,
-                                err);
+    return rr_train_and_predict(work->group, rest, held, &work->method, key, work->network, err);
 }
 
 /* Over the first `count` shuffled rows. The standard error is that of the delta method. */
@@ -96,23 +96,42 @@ static void copy_names(const rr_frame *frame, rr_fitted *model) {
     model->table_columns = frame->table_columns;
 }
 
+static void keep_inliers(const regression *work, rr_subset *kept, rr_fitted_report *report) {
+    const rr_subset *all = &work->all;
+    report->least_outlier = INFINITY;
+    report->largest_outlier = -INFINITY;
+    for (const size_t *row = all->rows; row < all->rows + all->count; row++) {
+        if (!work->outlying[*row]) {
+            kept->rows[kept->count++] = *row;
+            continue;
+        }
+        report->least_outlier = fmin(report->least_outlier, all->y[*row]);
+        report->largest_outlier = fmax(report->largest_outlier, all->y[*row]);
+    }
+    report->rows = kept->count;
+    report->outlier_rows = all->count - kept->count;
+}
+
 static rr_status fit_all(regression *work, rr_fitted *model, rr_fitted_report *report,
                          rr_error *err) {
-    const rr_regress_options *options = work->options;
-    rr_subset *all = &work->all;
-    if (!options->keep_outliers)
-        RR_CHECK(rr_find_outliers(work->group, all, rr_key_text(options->seed, "pilot"),
-                                  work->outlying, err));
-    RR_CHECK(cross_validate(work, report, err));
-
-    for (size_t i = 0; i < all->count; i++)
-        if (!work->outlying[all->rows[i]]) all->rows[report->rows++] = all->rows[i];
-    report->outlier_rows = all->count - report->rows;
-    all->count = report->rows;
-    RR_CHECK(rr_train(work->group, all, &options->method, rr_key_text(options->seed, "final"),
-                      model, report, err));
+    const uint64_t seed = work->options->seed;
+    const rr_subset *all = &work->all;
+    rr_subset kept = {all->frame, all->y, 0, RR_NEW(size_t, all->count)};
+    rr_status status;
+    if (!work->options->keep_outliers)
+        RR_TRY(rr_find_outliers(work->group, all, rr_key_text(seed, "pilot"), work->outlying, err));
+    keep_inliers(work, &kept, report);
+    if (work->method.estimator == RR_SPARSE)
+        RR_TRY(rr_choose_caution(work->group, &kept, rr_key_text(seed, "caution"),
+                                 &work->method.caution, err));
+    report->caution = work->method.caution;
+    RR_TRY(cross_validate(work, report, err));
+    RR_TRY(rr_train(work->group, &kept, &work->method, rr_key_text(seed, "final"), model, report,
+                    err));
     copy_names(all->frame, model);
-    return RR_OK;
+done:
+    free(kept.rows);
+    return status;
 }
 
 static rr_status lead(const rr_group *group, const rr_frame *frame,
@@ -123,6 +142,7 @@ static rr_status lead(const rr_group *group, const rr_frame *frame,
     regression work = {
         group,
         options,
+        options->method,
         {frame, frame->y, rows, shuffled(rows, rr_key_text(options->seed, "shuffle"))},
         RR_NEW(bool, rows),
         RR_NEW(double, rows),

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "regress/dealer.h"
+
+enum { PILOT_FOLDS = 3, MOST_PILOT_ROWS = 10000 };
 
 /* The responses fill [-1,1]; predictions may pass them by their range, as the inputs may. */
 static const double CLIP = 3;
@@ -111,5 +114,20 @@ rr_status rr_train_and_predict(const rr_group *group, const rr_subset *training,
     const rr_status status = rr_train(group, training, method, key, &model, &report, err);
     if (status == RR_OK) predict_rows(&model, wanted, out);
     rr_fitted_free(&model);
+    return status;
+}
+
+rr_status rr_fit_pilots(const rr_group *group, const rr_subset *all, double caution, uint64_t key,
+                        double *predicted, rr_error *err) {
+    const rr_method quick = {.estimator = RR_SPARSE, .effort = RR_FAST, .caution = caution};
+    rr_status status = RR_OK;
+    for (size_t k = 0; k < PILOT_FOLDS && status == RR_OK; k++) {
+        rr_subset held, rest;
+        rr_split_fold(all, k, PILOT_FOLDS, NULL, &held, &rest);
+        rest.count = RR_MIN(rest.count, (size_t)MOST_PILOT_ROWS);
+        status = rr_train_and_predict(group, &rest, &held, &quick, rr_key_integer(key, k),
+                                      predicted, err);
+        free(rest.rows);
+    }
     return status;
 }

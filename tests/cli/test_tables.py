@@ -59,6 +59,9 @@ def test_the_report_is_honest(relurate, fitted):
     assert "598 fitted; 2 left out for missing cells" in done.stdout
     assert re.search(r"inputs used +age, rain fall, .*kind \(3 levels\)", done.stdout)
     assert "column 1 (tag) is left out" in done.stderr
+    with h5py.File(model) as file:
+        named = re.search("inputs used.*", done.stdout)[0].split(",")
+        assert file["fits/inputs_used"][0] == len(named)
 
 
 def test_h5py_alone_reproduces_predictions(relurate, fitted):
@@ -155,24 +158,65 @@ def test_wild_values_do_not_wreck_a_fit(relurate, tmp_path):
     table.loc[:4, "y"] = [1e6, -40, 15, 300, 9999]
     table.loc[10:14, "a"] = -9999
     table.loc[20, "b"] = 1e12
-    assert "5 left out as outliers" in fit(relurate, tmp_path, table, "--folds", 0).stdout
+    report = fit(relurate, tmp_path, table, "--folds", 0).stdout
+    assert "5 left out as outliers" in report and "target -40 to 1e+06" in report
     assert rmse(predict(relurate, tmp_path / "model.h5", fresh), fresh.y) < 0.07
     assert "500 fitted" in fit(relurate, tmp_path, table, "--folds", 0, "--keep-outliers").stdout
 
 
+@pytest.mark.parametrize("rows, far", [(25, [1e6]), (500, [1e6]), (500, [1e3, 2e3, 5e3, 1e4])])
+def test_points_of_huge_leverage_do_not_blur_the_rest(relurate, tmp_path, rows, far):
+    table, fresh = plane(rows, 3), plane(500, 4)
+    table.loc[:len(far) - 1, ["a", "y"]] = np.outer(far, [1, 2])
+    fit(relurate, tmp_path, table, "--folds", 0)
+    assert rmse(predict(relurate, tmp_path / "model.h5", fresh), fresh.y) < 0.06 + 5 / rows
+
+
 @pytest.mark.parametrize("response", [lambda t: np.exp(7 * t.a * t.b),
-                                      lambda t: 10 * (t.a > 0.93) + t.b])
+                                      lambda t: 10 * (t.a > 0.93) + t.b,
+                                      lambda t: 100 * (t.a > 0.9) * (t.b > 0.9) + t.c])
 def test_a_tail_that_the_inputs_explain_is_kept(relurate, tmp_path, response):
     table = plane(1000, 5)
     done = fit(relurate, tmp_path, table.assign(y=response(table)), "--folds", 0)
     assert "1000 fitted" in done.stdout
+    assert reported(done, "training RMSE") < 0.5 * response(table).std()
+
+
+# Each has the mean exp(2a) / 100.
+LONG_TAILS = {
+    "prices": lambda mean, random: mean * random.lognormal(-0.72, 1.2, len(mean)),
+    "counts": lambda mean, random: random.poisson(mean * random.gamma(0.3, 333, len(mean))) / 100,
+    "claims": lambda mean, random: (random.random(len(mean)) < 4 * mean) * random.lognormal(
+        -2.51, 1.5, len(mean)),
+    "events": lambda mean, random: 1.0 * (random.random(len(mean)) < mean)}
+
+
+@pytest.mark.parametrize("law", LONG_TAILS)
+def test_a_long_tail_is_neither_cut_off_nor_chased(relurate, tmp_path, law):
+    table, fresh = plane(600, 9), plane(5000, 10)
+    table["y"] = LONG_TAILS[law](np.exp(2 * table.a) / 100, np.random.default_rng(1))
+    mean = table.y[1:].mean()
+    table.loc[0, "y"] = 1e6
+    assert "599 fitted; 1 left out" in fit(relurate, tmp_path, table, "--folds", 0).stdout
+    predicted, truth = predict(relurate, tmp_path / "model.h5", fresh), np.exp(2 * fresh.a) / 100
+    assert predicted.mean() == pytest.approx(mean, rel=0.1)
+    assert rmse(predicted, truth) < 1.2 * rmse(mean, truth)
+
+
+def test_a_target_may_be_true_or_false(relurate, tmp_path):
+    table = plane(100, 11)
+    found = []
+    for labels in ([0, 1], [False, True], ["No", "Yes"]):
+        fit(relurate, tmp_path, table.assign(y=np.take(labels, table.a > 0.5)), "--folds", 0)
+        found.append(predict(relurate, tmp_path / "model.h5", table).tolist())
+    assert found[0] == found[1] == found[2]
 
 
 def test_a_trend_carries_on_and_then_levels_off(relurate, tmp_path):
     table = plane(300, 6)
     fit(relurate, tmp_path, table.assign(y=100 + 3 * table.a)[["a", "y"]], "--folds", 0)
     found = predict(relurate, tmp_path / "model.h5", pd.DataFrame({"a": [-0.5, 1.5, 3, 1e300]}))
-    np.testing.assert_allclose(found[:2], [98.5, 104.5], atol=0.75)
+    np.testing.assert_allclose(found[:2], [98.5, 104.5], atol=0.3)
     assert found[1] < found[2] == found[3] <= 106
 
 
