@@ -1,8 +1,6 @@
 /* The estimators in F(L,N,s,F): `sparse`, `oracle` and `erm`. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/tune.h"
 #include "estimate/estimators.h"
 #include "estimate/strategy/task.h"
 
@@ -33,7 +31,7 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
                     .limits = request->limits,
                     .recipe = rr_recipe_for(method->effort),
                     .inputs = method->estimator == RR_ORACLE ? request->true_inputs : NULL,
-                    .price = method->estimator == RR_ERM ? 0 : T(CP0, 3),
+                    .price = method->estimator == RR_ERM ? 0 : RR_PLAIN_OPTIMISM,
                     .repeats = 1};
     if (method->estimator == RR_ERM)
         rr_fit_to_budget(&task);
@@ -42,7 +40,6 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
     fit->network = task.best;
     fit->binding = task.binding;
     fit->restarts = task.restarts;
-    if (getenv("LAB")) fit->gap = task.repeats;
     fit->clip = isnan(request->limits.clip) ? 1.5 * t.largest_y : request->limits.clip;
     if (method->measure_gap && task.best.depth) measure_gap(&task, fit);
     const bool stopped = t.journal.stopped;

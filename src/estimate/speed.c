@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "estimate/trunk/descent.h"
+#include "estimate/trunk/optimiser.h"
 
 enum { LEAST_ROWS = 4096 };
 

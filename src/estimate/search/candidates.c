@@ -5,9 +5,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/tune.h"
 
-enum { CHUNK = 512, MOST_ROWS = 65536 };
+enum { CHUNK = 512, MOST_ROWS = 65536, MOST_SIBLING_FAN = 6 };
 
 /* Sources are numbered as the trunk's nodes, followed by the columns of the data. */
 typedef struct {
@@ -67,8 +66,8 @@ static int draft_node(proposer *p, int source) {
 
 /* The largest of d chance gains is about 2 log d variances. */
 static double surplus_for(const proposer *p, int source) {
-    if (source >= p->nodes) return T(SURP, 2) * log(p->s->t->inputs);
-    return source < rr_graph_inputs(p->graph) ? T(SURP2, 2) * log(rr_graph_inputs(p->graph)) : 0;
+    if (source >= p->nodes) return 2 * log(p->s->t->inputs);
+    return source < rr_graph_inputs(p->graph) ? 2 * log(rr_graph_inputs(p->graph)) : 0;
 }
 
 static void offer(proposer *p, int from, int to, rr_candidate candidate) {
@@ -163,13 +162,13 @@ static int draw_source(const proposer *p, rr_stream *stream) {
 
 /* The probe rows are too few to place every kink of a fine fit. In standard deviations. */
 static double jitter(rr_stream *stream) {
- return 0.05 * (rr_random_uniform(stream) - 0.5);
+    return 0.05 * (rr_random_uniform(stream) - 0.5);
 }
 
 static void offer_neuron(proposer *p, rr_stream *stream) {
     const rr_graph *graph = p->graph;
     int sources[2] = {draw_source(p, stream), draw_source(p, stream)};
-    const int fan = rr_random_uniform(stream) < T(ONE, 0.65) || sources[0] == sources[1] ? 1 : 2;
+    const int fan = rr_random_uniform(stream) < 0.65 || sources[0] == sources[1] ? 1 : 2;
     if (!p->usable[sources[0]] || !p->usable[sources[fan - 1]]) return;
     /* Its target must lie above its sources, and two layers above if the trunk may not deepen. */
     const int lowest = RR_MAX(p->layer[sources[0]], p->layer[sources[fan - 1]]) +
@@ -181,7 +180,7 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
 
     /* A rounded unit bends over anything from its sources' whole range to a small part of it. */
     const double sharpness =
-        graph->rounding > 0 ? graph->rounding * pow(T(SHARP, 8), rr_random_uniform(stream)) : 1;
+        graph->rounding > 0 ? graph->rounding * pow(8, rr_random_uniform(stream)) : 1;
     const size_t kink = rr_random_below(stream, p->s->t->probe.rows);
     const double angle = 2 * M_PI * rr_random_uniform(stream);
     const double direction[2] = {fan == 1 ? copysign(1, cos(angle)) : cos(angle), sin(angle)};
@@ -199,23 +198,28 @@ static void offer_neuron(proposer *p, rr_stream *stream) {
 }
 
 /* A neuron like one that the trunk has, with its kink elsewhere: what the function depends on
- * roughly in one place, it is likely to in others. Returns false if the one drawn will not do. */
+ * roughly in one place, it is likely to in others. Returns false if it finds no model. */
 static bool offer_sibling(proposer *p, rr_stream *stream) {
     const rr_trunk *trunk = &p->s->trunk;
     const rr_graph *graph = p->graph;
-    const int inputs = rr_graph_inputs(graph);
-    if (p->nodes - 1 == inputs) return false;
-    const int outlet = (int)rr_random_below(stream, (size_t)rr_graph_edges(graph));
-    const int model = graph->source[outlet], fan = graph->start[model + 1] - graph->start[model];
-    if (model < inputs || fan > T(SFAN, 6)) return false;
+    if (rr_graph_edges(graph) == 0) return false;
+    int outlet = 0, model = 0, fan = 0;
+    for (int try = 0; fan == 0 || fan > MOST_SIBLING_FAN; try++) {
+        if (try == 8) return false;
+        outlet = (int)rr_random_below(stream, (size_t)rr_graph_edges(graph));
+        model = graph->source[outlet];
+        fan = graph->start[model + 1] - graph->start[model];
+    }
 
     const rr_table *probe = &p->s->t->probe;
     float *z = RR_NEW(float, probe->rows);
     rr_trunk_affine(trunk, model, p->activity, probe->stride, probe->rows, z);
-    const double kink = z[rr_random_below(stream, probe->rows)] + jitter(stream) * spread_of(z, probe->rows);
+    const double kink =
+        z[rr_random_below(stream, probe->rows)] + jitter(stream) * spread_of(z, probe->rows);
     const float scale = graph->rounding > 0 ? (float)exp2(2 * rr_random_uniform(stream)) : 1;
-    const int neuron = rr_draft_node(&p->out.draft, RR_NEURON,
-                                     scale * (float)(trunk->value[rr_graph_bias(graph, model)] - kink));
+    const int neuron =
+        rr_draft_node(&p->out.draft, RR_NEURON,
+                      scale * (float)(trunk->value[rr_graph_bias(graph, model)] - kink));
     for (int e = graph->start[model]; e < graph->start[model + 1]; e++)
         rr_draft_link(&p->out.draft, graph->source[e], neuron, scale * trunk->value[e]);
     offer(p, neuron, p->out.draft.links[outlet].to, (rr_candidate){fan + 2, 0});
@@ -240,12 +244,8 @@ rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const boo
         .out = {rr_draft_of(&s->trunk), RR_NEW(rr_candidate, (size_t)edges + (size_t)neurons), 0}};
     describe_sources(&p, inputs);
     offer_edges(&p, edges);
-    for (int k = 0; k < neurons; k++) {
- bool done = k >= T(SIB, 0.6) * neurons;
- bool sibling = false;
- for (int try = 0; try < 8 && !done; try++) done = sibling = offer_sibling(&p, stream);
- if (!sibling) offer_neuron(&p, stream);
- }
+    for (int k = 0; k < neurons; k++)
+        if (5 * k >= 3 * neurons || !offer_sibling(&p, stream)) offer_neuron(&p, stream);
     free(p.layer);
     free(p.usable);
     free(p.activity);

@@ -6,14 +6,13 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/tune.h"
 
 /* Products are summed in single precision over this many rows, and in double beyond. */
 enum { CHUNK = 512, STRIDE = CHUNK + 16 };
 
 /* J'J only shapes the step, so part of a large sample serves; the gradient is always exact. */
 static size_t rows_for(const rr_search *s, int order) {
-    return (size_t)fmin((double)s->t->rows, fmax(T(HMIN, 1536), T(HROWS, 16) * order));
+    return (size_t)fmin((double)s->t->rows, fmax(1536, 16 * order));
 }
 
 /* Scaling a ReLU's input up and its output down changes nothing, so one weight can stay put. */
@@ -150,8 +149,8 @@ void rr_curvature_free(rr_curvature *c) {
 bool rr_curvature_factor(rr_search *s, const rr_curvature *c, int order, double damping) {
     const size_t m = (size_t)order;
     const int output = c->order ? c->target[order - 1] : 0;
-    const double floor = T(FLOOR, 1e-7) * damping * (double)s->t->rows + 1e-30;
-    const double diagonal = T(DIAG, 3e-7) + T(DMU, 1e-4) * damping;
+    const double floor = 1e-7 * damping * (double)s->t->rows + 1e-30;
+    const double diagonal = 3e-7 + 1e-4 * damping;
     double *damped = rr_resize(NULL, m * m, sizeof(double));
     for (size_t j = 0; j < m; j++) {
         const double *column = c->matrix + j * c->order;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/tune.h"
 #include "estimate/search/candidates.h"
 #include "estimate/search/curvature.h"
 
@@ -13,7 +12,7 @@
  * parameters have adapted: the Schur complement. */
 static bool project(rr_search *s, rr_curvature *c, int old) {
     const size_t order = (size_t)c->order, added = order - (size_t)old;
-    if (old == 0 || added == 0 || !rr_curvature_factor(s, c, old, T(GMU, 1e-3))) return false;
+    if (old == 0 || added == 0 || !rr_curvature_factor(s, c, old, 1e-3)) return false;
     double *white = RR_NEW(double, (added + 1) * old), *white_descent = white + added * old;
     for (size_t j = 0; j < (size_t)old; j++)
         for (size_t k = 0; k < added; k++) white[k * old + j] = c->matrix[j * order + old + k];
@@ -30,7 +29,7 @@ static bool project(rr_search *s, rr_curvature *c, int old) {
     return true;
 }
 
-/* Greedy, by pivoted Cholesky. costs[k] is what candidate k must gain. */
+/* Greedy, by pivoted Cholesky. */
 static int select_greedily(rr_curvature *c, int old, const rr_candidate *const *candidates,
                            double price, double variance, int most, bool *chosen) {
     const size_t order = (size_t)c->order, added = order - (size_t)old;
@@ -43,9 +42,9 @@ static int select_greedily(rr_curvature *c, int old, const rr_candidate *const *
         for (size_t k = 0; k < added; k++) {
             const double pivot = block[k * order + k];
             if (chosen[k] || !(pivot > 0)) continue;
-            /* A neuron's own parameters are yet to be fitted, and will earn their half. */
+            /* A neuron's own parameters are yet to be fitted, and will earn most of its price. */
             const double cost =
-                price * (candidates[k]->weights > 1 ? T(NP, 0.35) * candidates[k]->weights : 1);
+                price * (candidates[k]->weights > 1 ? 0.35 * candidates[k]->weights : 1);
             const double excess = descent[k] * descent[k] / pivot / variance - cost -
                                   candidates[k]->surplus * price / 5;
             if (excess > best_excess) {
@@ -68,8 +67,8 @@ static int select_greedily(rr_curvature *c, int old, const rr_candidate *const *
 
 bool rr_search_grow(rr_search *s, double price, int most, const bool *inputs, rr_stream *stream) {
     const int size = rr_trunk_size(&s->trunk);
-    const int pool = (int)fmin(fmax(T(POOL, 128), T(POOLF, 0.6) * size), s->at.most_order);
-    rr_candidates candidates = rr_draw_candidates(s, pool / T(EDG, 4), pool - (int)(pool / T(EDG, 4)), inputs, stream);
+    const int pool = (int)fmin(fmax(128, 0.6 * size), s->at.most_order);
+    rr_candidates candidates = rr_draw_candidates(s, pool / 4, pool - pool / 4, inputs, stream);
     int *origin;
     rr_trunk extended = rr_draft_finish(&candidates.draft, &origin);
 

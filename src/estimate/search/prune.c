@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/tune.h"
 #include "estimate/search/curvature.h"
 
 typedef struct {
@@ -48,7 +47,7 @@ static double saving(const surgeon *g) {
         const int p = g->group[k];
         weights += k == 0 || !g->s->boxed || g->s->trunk.value[p] != 0;
         if (p < rr_graph_edges(graph) && graph->source[p] < rr_graph_inputs(graph))
-            weights += T(PIS, 2) * log(g->s->t->inputs) / 5 / (1 + g->fan_out[graph->source[p]]);
+            weights += 0.4 * log(g->s->t->inputs) / (1 + g->fan_out[graph->source[p]]);
     }
     return weights;
 }
@@ -176,7 +175,7 @@ void rr_search_prune(rr_search *s, double price, int least_size) {
                  .fan_out = RR_NEW(int, nodes),
                  .group = RR_NEW(int, size)};
     g.inverse = RR_NEW(double, (size_t)g.c.order *(size_t)g.c.order);
-    if (rr_curvature_factor(s, &g.c, g.c.order, T(PMU, 0.01)) ||
+    if (rr_curvature_factor(s, &g.c, g.c.order, 0.01) ||
         rr_curvature_factor(s, &g.c, g.c.order, 1)) {
         rr_cholesky_invert(s->t->solver, g.inverse);
         run_surgery(&g, price, least_size);

@@ -1,10 +1,14 @@
 #include "estimate/search/refine.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "base/memory.h"
-#include "base/tune.h"
+
+/* What a weight must lower the rss by, in noise variances. A ReLU's scale is no freedom, so its
+ * weights cost less. */
+static double price_of_weight(const rr_search *s) {
+    return s->trunk.graph.rounding > 0 ? 5.5 : 4;
+}
 
 typedef struct {
     rr_search *s;
@@ -34,10 +38,6 @@ static void run_rounds(rr_search *s, const plan *p, round_function *round) {
     while (st.at.round < p->rounds && st.at.idle < p->patience && !s->t->journal.stopped) {
         rr_stream stream = rr_training_stream(s->t, "round", (uint64_t)st.at.round++);
         st.at.idle = round(s, p, &stream) ? 0 : st.at.idle + 1;
-        if (T(TRACE, 0))
-            fprintf(stderr, "r%d P%d L%d C%.1f rss %.2f left %.2g mu %.1g\n", st.at.round,
-                    rr_search_size(s), s->trunk.graph.layers, rr_search_criterion(s, RR_PRICE),
-                    s->at.rss, s->at.flops_left, s->at.damping);
         rr_stage_pause(&stage);
     }
     rr_stage_end(&stage);
@@ -55,14 +55,14 @@ void rr_polish(rr_search *s, int steps) {
 
 static void tidy_after(rr_search *s, int steps) {
     rr_search_polish(s, steps);
-    rr_search_prune(s, RR_PRICE, 0);
-    rr_search_polish(s, T(LM2, 1));
+    rr_search_prune(s, price_of_weight(s), 0);
+    rr_search_polish(s, 1);
 }
 
 static bool tidy(rr_search *s, const plan *p, rr_stream *stream) {
     (void)p;
     (void)stream;
-    tidy_after(s, T(LM1, 3));
+    tidy_after(s, 3);
     return true;
 }
 
@@ -89,15 +89,16 @@ static void settle(rr_search *s, rr_search *before, bool keep) {
 static bool grow(rr_search *s, const plan *p, rr_stream *stream) {
     if (s->at.flops_left <= 0) return false;
     rr_search before = snapshot(s);
-    if (rr_search_grow(s, RR_PRICE, RR_MAX(T(MOST, 96), rr_search_size(s) / 3), p->inputs, stream))
-        tidy_after(s, T(LMG, 5));
-    const double gain = rr_search_criterion(&before, RR_PRICE) - rr_search_criterion(s, RR_PRICE);
+    if (rr_search_grow(s, price_of_weight(s), RR_MAX(96, rr_search_size(s) / 3), p->inputs, stream))
+        tidy_after(s, 5);
+    const double gain = rr_search_criterion(&before, price_of_weight(s)) -
+                        rr_search_criterion(s, price_of_weight(s));
     settle(s, &before, gain > 0);
-    return gain > fmax(RR_PRICE, T(GREL, 0.1) * rr_search_size(s));
+    return gain > fmax(price_of_weight(s), 0.1 * rr_search_size(s));
 }
 
-void rr_grow(rr_search *s, int rounds, int patience, const bool *inputs) {
-    run_rounds(s, &(plan){.rounds = rounds, .patience = patience, .inputs = inputs}, grow);
+void rr_grow(rr_search *s, int rounds, const bool *inputs) {
+    run_rounds(s, &(plan){.rounds = rounds, .patience = 1, .inputs = inputs}, grow);
 }
 
 /* The price rises slowly, with a step in between, so that the cheapest weights go first. */

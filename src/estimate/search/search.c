@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/tune.h"
 #include "estimate/search/curvature.h"
 
 enum { TRIES = 9, LEAST_BLOCK = 256, LARGEST_BLOCK = 4096 };
@@ -16,9 +15,10 @@ rr_search rr_search_begin(rr_training *t, rr_trunk trunk, double flops) {
     s.at.damping = 1e-3;
     s.at.flops_left = flops;
     /* One block may take an eighth of the whole. */
-    const double order = fmax(cbrt(flops / 8 / 24), sqrt(flops / 8 / (double)t->rows));
+    const double order = fmax(cbrt(flops / 8 / 16), sqrt(flops / 8 / (double)t->rows));
     s.at.most_order = fmin(fmax(order, LEAST_BLOCK), LARGEST_BLOCK);
-    s.at.ridge = (trunk.graph.rounding > 0 ? T(RIDGE, 0.5) : T(RIDGE0, 0.01)) * rr_search_variance(&s);
+    /* A normal prior on the weights. It also settles a rounded unit's scale, and so its bend. */
+    s.at.ridge = (trunk.graph.rounding > 0 ? 0.5 : 0.01) * rr_search_variance(&s);
     return s;
 }
 
@@ -34,7 +34,7 @@ void rr_search_adopt(rr_search *s, rr_trunk trunk) {
 double rr_search_variance(const rr_search *s) {
     const double n = (double)s->t->rows;
     /* Below this, differences are rounding in single precision. */
-    return fmax(s->at.rss / fmax(n - T(DOF, 1) * rr_search_size(s), n / 4), 1e-12) + s->t->caution;
+    return fmax(s->at.rss / fmax(n - rr_search_size(s), n / 4), 1e-12) + s->t->caution;
 }
 
 int rr_search_size(const rr_search *s) {
@@ -47,7 +47,7 @@ double rr_search_criterion(const rr_search *s, double price) {
     const double n = (double)s->t->rows, size = rr_search_size(s);
     /* The second factor keeps a fit that interpolates from looking good. */
     return n * log(rr_objective(s, s->trunk.value, s->at.rss) / n + 1e-12 + s->t->caution) +
-           (price > 0 ? T(CIN, 2) * log(s->t->inputs) * rr_graph_inputs(&s->trunk.graph) : 0) +
+           (price > 0 ? 2 * log(s->t->inputs) * rr_graph_inputs(&s->trunk.graph) : 0) +
            price * size * n / fmax(n - size, 0.01 * n);
 }
 
@@ -73,7 +73,7 @@ static double take_step(rr_search *s) {
         gain = before - after;
         s->at.rss = rss;
         memcpy(s->trunk.value, trial, size * sizeof(float));
-        s->at.damping /= 6 * T(MUDOWN, 8);
+        s->at.damping /= 6 * 8;
     }
     s->at.damping = fmin(fmax(s->at.damping, 1e-8), 1);
     rr_pass_destroy(pass);
@@ -86,5 +86,5 @@ static double take_step(rr_search *s) {
 
 void rr_search_polish(rr_search *s, int steps) {
     for (int step = 0; step < steps && !s->t->journal.stopped; step++)
-        if (take_step(s) < T(STOP, 0.5) * rr_search_variance(s) || s->at.flops_left <= 0) break;
+        if (take_step(s) < 0.5 * rr_search_variance(s) || s->at.flops_left <= 0) break;
 }

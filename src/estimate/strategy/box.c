@@ -11,7 +11,6 @@
 enum { TIGHT_DEPTH = 5, TIGHT_WIDTH = 12, TIGHT_SPARSITY = 80 };
 enum { ROOMY_WIDTH = 16, WIDEST = 64, WIDEST_DEEP = 20 };
 
-
 static int widest_layer(const rr_graph *graph) {
     int widest = 1;
     for (int l = 2; l < graph->layers - 1; l++)

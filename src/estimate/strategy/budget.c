@@ -6,7 +6,6 @@
 
 enum { MOST_TRIES = 60, TYPICAL_OVERHEAD = 32, GAIN_LAYERS = 3 };
 
-
 static double offer(rr_task *task, const rr_search *s) {
     return rr_task_offer(task, &s->trunk, rr_search_criterion(s, task->price));
 }
@@ -25,8 +24,7 @@ static double cut_until_it_fits(rr_task *task, rr_search *s) {
 }
 
 void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
-    rr_search s = rr_search_begin(task->t, trunk,
-                                  2 * rr_task_allowance(task));
+    rr_search s = rr_search_begin(task->t, trunk, 2 * rr_task_allowance(task));
     s.most_layers = (int)fmin(s.most_layers, task->limits.depth - GAIN_LAYERS);
     if (task->price == 0) rr_search_drop_ridge(&s);
     rr_polish(&s, 3);

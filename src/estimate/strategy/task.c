@@ -2,14 +2,15 @@
 
 #include <math.h>
 
-#include "base/tune.h"
 #include "estimate/embed/embed.h"
 
 rr_recipe rr_recipe_for(rr_effort effort) {
-    const rr_recipe recipes[RR_EFFORT_COUNT] = {
-        [RR_FAST] = {T(E0, 48), T(BUD0, 5e5), 2, 1, T(G0, 3), 1, 1, 6, 6},
-        [RR_DEFAULT] = {T(E1, 64), T(BUD1, 3e6), T(M1, 4), T(X1, 1), 24, T(PAT1, 1), 2, 12, 12},
-        [RR_THOROUGH] = {T(E2, 96), T(BUD2, 4e6), T(M2, 10), T(X2, 3), 24, T(PAT2, 1), 6, 24, 24},
+    static const rr_recipe recipes[RR_EFFORT_COUNT] = {
+        [RR_FAST] = {48, 5e5, .members = 2, .rounds = 3, .starts = 1, .swaps = 6, .box_starts = 6},
+        [RR_DEFAULT] = {56, 2.5e6, .members = 4, .rounds = 24, .starts = 2, .swaps = 12,
+                        .box_starts = 12},
+        [RR_THOROUGH] = {80, 3e6, .members = 10, .explorers = 2, .rounds = 24, .starts = 6,
+                         .swaps = 24, .box_starts = 24},
     };
     return recipes[effort];
 }

@@ -6,12 +6,17 @@
 #include "estimate/trunk/descent.h"
 #include "estimate/trunk/start.h"
 
+/* What fitting a parameter makes the rss understate, in noise variances: the price at which
+ * finished fits are compared. A kink fits noise more readily than a bend. */
+#define RR_ROUNDED_OPTIMISM 1.8
+#define RR_PLAIN_OPTIMISM 3.0
+
 /* What an effort buys. None of it depends on n, so that it cannot bend a risk curve. */
 typedef struct {
     double epochs;
     double search_flops;    /* Per row, for one member's search. */
-    int members, explorers; /* Of a committee; explorers read all inputs. */
-    int rounds, patience;   /* Of growth. */
+    int members, explorers; /* Of a committee; explorers, past the first, read all inputs. */
+    int rounds;             /* Of growth. */
     int starts, swaps;      /* Of a fit to a budget. */
     int box_starts;
 } rr_recipe;

@@ -18,24 +18,4 @@ rr_descent rr_descent_for(double rows, double epochs);
 /* Collective, and a stage of the journal. */
 void rr_descend(rr_training *t, rr_trunk *trunk, const rr_descent *plan);
 
-/* The optimiser, for callers with a loop of their own. Borrows the trunk. */
-typedef struct {
-    rr_trunk *trunk;
-    rr_pass *pass;
-    rr_adam adam;
-    size_t batch;
-    float limit;
-    int rivals;
-    struct {
-        size_t row;
-        double square_memory; /* The weight that its start from zero still has in adam.square. */
-    } at;
-} rr_optimiser;
-
-rr_optimiser rr_optimiser_create(const rr_training *t, rr_trunk *trunk, size_t batch);
-void rr_optimiser_free(rr_optimiser *optimiser);
-/* Collective. One step on the next batch; returns the batch's residual sum of squares. */
-double rr_optimiser_step(const rr_training *t, rr_optimiser *optimiser, double rate,
-                         double threshold, double decay);
-
 #endif

@@ -5,18 +5,25 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/tune.h"
+
+/* The half-width of a rounded unit's bend, and the spread that a unit's input starts with. */
+static const float ROUNDING = 0.9f, START_SPREAD = 0.4f;
+
+/* A narrow layer between wide ones suits a composition with few inner functions. */
+static const rr_shape shapes[RR_SHAPE_COUNT] = {
+    {.hidden = 3, .width = {48, 16, 16}},
+    {.hidden = 3, .width = {64, 3, 32}},
+    {.hidden = 3, .width = {32, 32, 32}},
+    {.hidden = 5, .width = {48, 24, 4, 32, 16}},
+};
 
 rr_shape rr_shape_for(double rows, bool rounded, int index, const bool *inputs) {
-    rr_shape shape = {T(HID, 3),
-                      {T(W1, 48), T(W2, 16), T(W3, 16), 16, 16},
-                      true,
-                      rounded ? T(R, 0.9) : 0,
-                      inputs};
-    if (index % 2 == 0 && index > 0 && T(ALT, 1))
-        shape = (rr_shape){
-            T(HIDB, 3), {T(B1, 32), T(B2, 32), T(B3, 32), 32, 32}, true, shape.rounding, inputs};
-    const double growth = pow(fmax(1, rows / 16384), T(WG, 0.2));
+    rr_shape shape = shapes[index % RR_SHAPE_COUNT];
+    shape.skips = true;
+    shape.rounding = rounded ? ROUNDING : 0;
+    shape.inputs = inputs;
+    /* Fixed widths would saturate on large samples. */
+    const double growth = pow(fmax(1, rows / 16384), 0.2);
     for (int l = 0; l < shape.hidden; l++) shape.width[l] = (int)(shape.width[l] * growth);
     return shape;
 }
@@ -78,7 +85,7 @@ rr_trunk rr_trunk_start(const rr_training *t, const rr_shape *shape) {
         if (node == output)
             calibrate(&trunk, node, 0.1, rows, z, rows);
         else
-            calibrate(&trunk, node, T(SD0, 0.41), rr_random_below(&stream, rows), z, rows);
+            calibrate(&trunk, node, START_SPREAD, rr_random_below(&stream, rows), z, rows);
     }
     free(activity);
     return trunk;

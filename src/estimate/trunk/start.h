@@ -4,7 +4,7 @@
 
 #include "estimate/trunk/training.h"
 
-enum { RR_MOST_HIDDEN = 6 };
+enum { RR_MOST_HIDDEN = 6, RR_SHAPE_COUNT = 4 };
 
 typedef struct {
     int hidden, width[RR_MOST_HIDDEN];
@@ -13,7 +13,7 @@ typedef struct {
     const bool *inputs; /* Those it may read; NULL for all. */
 } rr_shape;
 
-/* Local. The shape of the `index`th start on a sample of this size. */
+/* Local. One of the standard shapes, taken in turn, for a sample of this size. */
 rr_shape rr_shape_for(double rows, bool rounded, int index, const bool *inputs);
 
 /* Local, with the same result on every rank. Layers are fully connected. Each neuron's input has a
