@@ -22,7 +22,9 @@ if(RELURATE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(RELURATE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # Line numbers are all that a report needs, and full debug information is slow to compile.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+    -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -13,6 +13,10 @@ foreach(source ${unit_tests})
   add_test_program(${name} ${source})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  file(STRINGS ${source} starts_mpi REGEX MPI_Init)
+  if(starts_mpi)
+    set_tests_properties(${name} PROPERTIES LABELS mpi)
+  endif()
 endforeach()
 
 # Each program forms groups of 1 to 4 from its four ranks.
@@ -21,7 +25,7 @@ foreach(source ${mpi_tests})
   get_filename_component(name ${source} NAME_WE)
   add_test_program(${name} ${source})
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} -n 4 $<TARGET_FILE:${name}>)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 PROCESSORS 4 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 LABELS mpi PROCESSORS 4 ENVIRONMENT
     "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;OMPI_MCA_mpi_yield_when_idle=1;OMPI_MCA_pml=ob1")
 endforeach()
 
