@@ -13,7 +13,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("RELURATE", str(ROOT / "build" / "relurate"))
 ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-               "OMPI_MCA_pml": "ob1", **os.environ}
+               "OMPI_MCA_pml": "ob1",
+               "OMPI_MCA_odls_base_sigkill_timeout": "0",  # Else mpirun lingers after status 75.
+               **os.environ}
 FRIEDMAN = "formula: 10*sin(pi*x1*x2) + 20*(x3-0.5)^2 + 10*x4 + 5*x5"
 
 
