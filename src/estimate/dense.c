@@ -13,7 +13,8 @@ static const double decays[] = {30, 10, 3, 1, 0.2};
 enum { HELD_OUT_SHARE = 5, WIDTH = 48, HIDDEN = 3, EPOCHS = 60 };
 
 static rr_trunk train(rr_training *t, double decay) {
-    rr_trunk trunk = rr_trunk_start(t, &(rr_shape){HIDDEN, {WIDTH, WIDTH, WIDTH}, false, 0, NULL});
+    rr_trunk trunk =
+        rr_trunk_start(t, &(rr_shape){.hidden = HIDDEN, .width = {WIDTH, WIDTH, WIDTH}});
     rr_descent plan = rr_descent_for((double)t->rows, EPOCHS);
     plan.penalty = 0;
     plan.decay = decay / sqrt((double)t->rows);

@@ -47,9 +47,9 @@ void rr_fit_to_budget(rr_task *task) {
      */
     const int count = task->recipe.starts * task->repeats;
     for (int k = 0; k < count + !!(task->binding & (RR_BINDS_DEPTH | RR_BINDS_WIDTH)); k++) {
-        rr_shape shape = rr_shape_for((double)task->t->rows, 0, k, task->inputs);
-        shape.hidden =
-            k == count ? 1 : (int)fmax(1, fmin(shape.hidden, task->limits.depth - GAIN_LAYERS));
+        const int hidden =
+            k == count ? 1 : (int)fmax(1, fmin(RR_MOST_HIDDEN, task->limits.depth - GAIN_LAYERS));
+        const rr_shape shape = rr_shape_for((double)task->t->rows, false, k, hidden, task->inputs);
         rr_trunk trunk = rr_trunk_start(task->t, &shape);
         rr_descend(task->t, &trunk, &plan);
         rr_cut_to_budget(task, trunk);

@@ -72,11 +72,11 @@ static void enrol(trainer *r, rr_trunk trunk, int shape) {
 static void add_member(trainer *r, bool rounded, int index, const bool *inputs,
                        double penalty_share) {
     const rr_task *task = r->task;
-    rr_shape shape = rr_shape_for((double)task->t->rows, rounded, index, inputs);
-    shape.hidden = RR_MIN(shape.hidden, hidden_layers_within(task->limits.depth, rounded));
+    rr_shape shape = rr_shape_for((double)task->t->rows, rounded, index,
+                                  hidden_layers_within(task->limits.depth, rounded), inputs);
     rr_descent plan = rr_task_descent(task);
     plan.penalty *= penalty_share;
-    if (inputs != task->inputs) plan.steps = plan.steps * 3 / 5;
+    if (inputs != task->inputs && !shape.waist) plan.steps = plan.steps * 3 / 5;
     rr_trunk trunk = rr_trunk_start(task->t, &shape);
     rr_descend(task->t, &trunk, &plan);
     enrol(r, trunk, index);
@@ -96,8 +96,7 @@ static void follow_leads(trainer *r) {
 
 /* Units can mimic a line on the sample, and then bend just outside it. */
 static void add_linear_member(trainer *r) {
-    rr_shape shape = rr_shape_for((double)r->task->t->rows, true, 0, inputs_of_leaders(r));
-    shape.hidden = 0;
+    rr_shape shape = rr_shape_for((double)r->task->t->rows, true, 0, 0, inputs_of_leaders(r));
     enrol(r, rr_trunk_start(r->task->t, &shape), 0);
 }
 

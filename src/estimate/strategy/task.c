@@ -6,11 +6,11 @@
 
 rr_recipe rr_recipe_for(rr_effort effort) {
     static const rr_recipe recipes[RR_EFFORT_COUNT] = {
-        [RR_FAST] = {48, 5e5, .members = 2, .rounds = 3, .starts = 1, .swaps = 6, .box_starts = 6},
+        [RR_FAST] = {48, 5e5, .members = 2, .rounds = 3, .starts = 1, .swaps = 6, .box_starts = 9},
         [RR_DEFAULT] = {56, 2.5e6, .members = 4, .rounds = 24, .starts = 2, .swaps = 12,
-                        .box_starts = 12},
+                        .box_starts = 18},
         [RR_THOROUGH] = {80, 3e6, .members = 10, .explorers = 2, .rounds = 24, .starts = 6,
-                         .swaps = 24, .box_starts = 24},
+                         .swaps = 24, .box_starts = 36},
     };
     return recipes[effort];
 }

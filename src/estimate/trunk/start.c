@@ -8,17 +8,22 @@
 
 /* The half-width of a rounded unit's bend, and the spread that a unit's input starts with. */
 static const float ROUNDING = 0.9f, START_SPREAD = 0.4f;
+static const float WAIST_LIFT = 2.5f;
 
 /* A narrow layer between wide ones suits a composition with few inner functions. */
 static const rr_shape shapes[RR_SHAPE_COUNT] = {
     {.hidden = 3, .width = {48, 16, 16}},
-    {.hidden = 3, .width = {64, 3, 32}},
+    {.hidden = 3, .width = {64, 3, 32}, .waist = 2},
+    {.hidden = 5, .width = {48, 24, 3, 32, 16}, .waist = 3},
     {.hidden = 3, .width = {32, 32, 32}},
-    {.hidden = 5, .width = {48, 24, 4, 32, 16}},
 };
 
-rr_shape rr_shape_for(double rows, bool rounded, int index, const bool *inputs) {
+rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, const bool *inputs) {
     rr_shape shape = shapes[index % RR_SHAPE_COUNT];
+    if (shape.hidden > most_hidden) {
+        shape = shapes[0];
+        shape.hidden = RR_MIN(shape.hidden, most_hidden);
+    }
     shape.skips = true;
     shape.rounding = rounded ? ROUNDING : 0;
     shape.inputs = inputs;
@@ -39,7 +44,8 @@ static rr_trunk connect(const rr_training *t, const rr_shape *shape) {
             const int node = rr_draft_node(&draft, RR_NEURON, 0);
             for (int from = first; from < end; from++) rr_draft_link(&draft, from, node, 0);
         }
-        for (int from = first; from < end && (shape->skips || l == shape->hidden); from++)
+        for (int from = first;
+             from < end && ((shape->skips && l >= shape->waist) || l == shape->hidden); from++)
             rr_draft_link(&draft, from, draft.output, 0);
         first = end;
     }
@@ -47,8 +53,8 @@ static rr_trunk connect(const rr_training *t, const rr_shape *shape) {
 }
 
 /* Scales and shifts a node's input z, whose weights are drawn already. */
-static void calibrate(rr_trunk *trunk, int node, double spread, size_t zero_row, float *z,
-                      size_t rows) {
+static void calibrate(rr_trunk *trunk, int node, double spread, size_t zero_row, float lift,
+                      float *z, size_t rows) {
     double mean = 0, square = 0;
     for (size_t i = 0; i < rows; i++) mean += z[i] / (double)rows;
     for (size_t i = 0; i < rows; i++) square += (z[i] - mean) * (z[i] - mean) / (double)rows;
@@ -56,9 +62,9 @@ static void calibrate(rr_trunk *trunk, int node, double spread, size_t zero_row,
     const float zero = zero_row < rows ? z[zero_row] : (float)mean;
     for (int e = trunk->graph.start[node]; e < trunk->graph.start[node + 1]; e++)
         trunk->value[e] *= factor;
-    trunk->value[rr_graph_bias(&trunk->graph, node)] = -factor * zero;
+    trunk->value[rr_graph_bias(&trunk->graph, node)] = lift - factor * zero;
     for (size_t i = 0; i < rows; i++)
-        z[i] = rr_activate(trunk->graph.rounding, factor * (z[i] - zero));
+        z[i] = rr_activate(trunk->graph.rounding, factor * (z[i] - zero) + lift);
 }
 
 rr_trunk rr_trunk_start(const rr_training *t, const rr_shape *shape) {
@@ -83,9 +89,12 @@ rr_trunk rr_trunk_start(const rr_training *t, const rr_shape *shape) {
         float *z = activity + node * rows;
         rr_trunk_affine(&trunk, node, activity, rows, rows, z);
         if (node == output)
-            calibrate(&trunk, node, 0.1, rows, z, rows);
+            calibrate(&trunk, node, 0.1, rows, 0, z, rows);
+        else if (shape->waist && node >= graph->first[shape->waist] &&
+                 node < graph->first[shape->waist + 1])
+            calibrate(&trunk, node, START_SPREAD, rows, WAIST_LIFT, z, rows);
         else
-            calibrate(&trunk, node, START_SPREAD, rr_random_below(&stream, rows), z, rows);
+            calibrate(&trunk, node, START_SPREAD, rr_random_below(&stream, rows), 0, z, rows);
     }
     free(activity);
     return trunk;

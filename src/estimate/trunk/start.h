@@ -9,12 +9,13 @@ enum { RR_MOST_HIDDEN = 6, RR_SHAPE_COUNT = 4 };
 typedef struct {
     int hidden, width[RR_MOST_HIDDEN];
     bool skips; /* The inputs and every hidden layer also feed the output. */
+    int waist;  /* A hidden layer, from 1, that starts linear and that no skip passes; or 0. */
     float rounding;
     const bool *inputs; /* Those it may read; NULL for all. */
 } rr_shape;
 
 /* Local. One of the standard shapes, taken in turn, for a sample of this size. */
-rr_shape rr_shape_for(double rows, bool rounded, int index, const bool *inputs);
+rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, const bool *inputs);
 
 /* Local, with the same result on every rank. Layers are fully connected. Each neuron's input has a
  * set spread over the probe rows, and its kink lies on one of them, so none starts dead. */
