@@ -6,8 +6,8 @@
 
 /* A layer smaller than this either way gains nothing from the register-blocked product. */
 enum { LEAST_FULL_SIDE = 6 };
-/* What the tiles that a sparse layer reads may take of the first-level cache. */
-enum { CACHE_BYTES = 16384 };
+/* What one layer's tiles may take of the second-level cache, in evaluation. */
+enum { CACHE_BYTES = 262144 };
 
 static bool is_full(const rr_graph *graph, int l) {
     const int sources = graph->first[l] - graph->first[l - 1];
@@ -36,11 +36,9 @@ static size_t tile_bytes(const rr_schedule *s) {
     return (size_t)s->vectors * (size_t)s->kernels->vector_bytes;
 }
 
-static size_t widest_layer(const rr_schedule *s, bool before_sparse_only) {
+static size_t widest_layer(const rr_schedule *s) {
     int widest = 0;
-    for (int l = 0; l < s->graph->layers; l++)
-        if (!before_sparse_only || (l + 1 < s->graph->layers && !s->layers[l + 1].full))
-            widest = RR_MAX(widest, s->layers[l].count);
+    for (int l = 0; l < s->graph->layers; l++) widest = RR_MAX(widest, s->layers[l].count);
     return (size_t)widest;
 }
 
@@ -59,8 +57,8 @@ static void allocate_tiles(rr_schedule *s, size_t count) {
 
 rr_schedule rr_schedule_evaluation(const rr_graph *graph) {
     rr_schedule s = describe_layers(graph);
-    const size_t widest = widest_layer(&s, false);
-    while (s.vectors > 2 && widest * tile_bytes(&s) > (size_t)16 * CACHE_BYTES) s.vectors /= 2;
+    const size_t widest = widest_layer(&s);
+    while (s.vectors > 2 && widest * tile_bytes(&s) > CACHE_BYTES) s.vectors /= 2;
     allocate_tiles(&s, 2 * widest);
     for (int l = 1; l < graph->layers; l++) {
         const rr_layer *before = &s.layers[l - 1];
@@ -110,7 +108,6 @@ static void list_lane_sums(rr_schedule *s) {
 rr_schedule rr_schedule_training(const rr_graph *graph, size_t batch) {
     rr_schedule s = describe_layers(graph);
     while (s.vectors > 2 && tile_bytes(&s) / sizeof(float) >= 2 * batch) s.vectors /= 2;
-    if (getenv("VV")) s.vectors = atoi(getenv("VV"));
     allocate_tiles(&s, (size_t)rr_graph_nodes(graph));
     if (graph->rounding > 0)
         s.slopes = rr_alloc_aligned((size_t)rr_graph_nodes(graph), tile_bytes(&s));

@@ -51,14 +51,22 @@ typedef struct {
 
 /* One load of each target's delta serves the edge's gradient and, for a hidden node, its delta. */
 UNROLLED void follow_outlets(const char *tiles, const float *parameters, cursor *at, int count,
-                             const vec *value, const int V, const bool hidden, vec *delta) {
+                             const vec *tile, const int V, const bool hidden, vec *delta) {
+    /* As much of the node's value stays in registers as the deltas leave room for. */
+    const int held = hidden && V == 8 && RR_VECTOR_BYTES < 64 ? 4 : V;
+    vec value[RR_MOST_VECTORS];
+    EACH(v, held) {
+        value[v] = tile[v];
+        IN_REGISTER(value[v]);
+    }
     for (const rr_outlet *end = at->outlet + count; at->outlet < end; at->outlet++) {
         const vec *target = (const vec *)(tiles + at->outlet->target_at);
         const float w = parameters[at->outlet->parameter];
         vec sum[2] = {*at->lane};
         EACH(v, V) {
             vec d = target[v];
-            IN_REGISTER(d);
+            if (hidden) IN_REGISTER(d);
+            if (v >= held) value[v] = tile[v];
             if (hidden) delta[v] += w * d;
             if (V > 4 && v == 1)
                 sum[1] = value[v] * d;
@@ -83,7 +91,7 @@ UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int 
         follow_outlets(tiles, parameters, at, outlet_count[i], tile, V, true, delta);
         EACH(v, V) {
             if (kind == ROUNDED) delta[v] *= slope[i * V + v];
-            if (kind == RELU) delta[v] = where(tile[v] > 0, delta[v]);
+            if (kind == RELU) delta[v] = where_active(tile[v], delta[v]);
             tile[v] = delta[v];
         }
         *at->lane++ += sum_tile(delta, V);
@@ -110,11 +118,9 @@ UNROLLED void backward(const rr_schedule *s, const float *parameters, const int 
             backward_layer(s, parameters, l, &at, V, kind, false);
         }
     }
-    for (ptrdiff_t j = s->layers[0].count - 1; j >= 0 && gradient; j--) {
-        vec value[RR_MOST_VECTORS];
-        EACH(v, V) value[v] = ((const vec *)s->tiles)[j * V + v];
-        follow_outlets(s->tiles, parameters, &at, s->outlet_count[j], value, V, false, NULL);
-    }
+    for (ptrdiff_t j = s->layers[0].count - 1; j >= 0 && gradient; j--)
+        follow_outlets(s->tiles, parameters, &at, s->outlet_count[j], (const vec *)s->tiles + j * V,
+                       V, false, NULL);
 }
 
 #endif

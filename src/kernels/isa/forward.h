@@ -51,7 +51,8 @@ UNROLLED void activate(const activation kind, real rounding, vec z, vec *value, 
         *slope = c;
         *value = larger(rounding * c * c, z); /* The parabola lies above its tangent z. */
     } else {
-        *value = kind == RELU ? larger(splat(0), z) : z;
+        *value = z;
+        if (kind == RELU) *value = relu(z);
     }
 }
 

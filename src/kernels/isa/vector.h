@@ -73,6 +73,16 @@ UNROLLED vec root(vec a) {
 #define odds(a, b) ((vec){(a)[1], (a)[3], (b)[1], (b)[3]})
 #endif
 
+/* relu(z), and delta where value = relu(z) is positive. AVX2's integer forms leave the multipliers'
+ * ports free. */
+#if defined(__AVX2__) && RR_VECTOR_BYTES == 32 && !defined(RR_DOUBLE)
+#define relu(z) (vec) _mm256_max_epi32((__m256i)(z), _mm256_setzero_si256())
+#define where_active(value, delta) (vec) _mm256_sign_epi32((__m256i)(delta), (__m256i)(value))
+#else
+#define relu(z) larger(splat(0), z)
+#define where_active(value, delta) where((value) > 0, delta)
+#endif
+
 #ifndef RR_DOUBLE
 /* The sum over the lanes of each of four vectors. */
 UNROLLED quad sum_lanes(const vec four[4]) {
