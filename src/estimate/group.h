@@ -1,5 +1,5 @@
-/* The ranks that share one fit. Everything here is Collective, and calls no MPI for a group of one,
- * so that a program without MPI_Init can fit with RR_ALONE. */
+/* The ranks that share one fit. Everything here is Collective, and calls no MPI for a group of one.
+ */
 #ifndef RR_ESTIMATE_GROUP_H
 #define RR_ESTIMATE_GROUP_H
 

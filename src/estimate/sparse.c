@@ -50,11 +50,30 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
     return RR_OK;
 }
 
+/* Constants fitted to timings of formulas and rough targets, n from 100 to 1e6. */
 rr_cost rr_cost_sparse(const rr_method *method, const rr_class *limits, double n, int d,
                        int ranks) {
-    const double members[RR_EFFORT_COUNT] = {1, 3, 9};
-    const rr_descent plan = rr_descent_for(n, rr_recipe_for(method->effort).epochs);
-    return (rr_cost){
-        members[method->effort] * (double)(plan.steps * plan.batch) * (4e-8 + 5e-10 * d),
-        4 * n * d / ranks + 1e7, fmin(limits->sparsity, 500 * members[method->effort])};
+    static const struct {
+        double members, search, swaps, size;
+    } efforts[RR_EFFORT_COUNT] = {
+        {1, 3e-6, 7e-5, 1}, {2.5, 1.3e-5, 7e-4, 2.2}, {6, 3.5e-5, 2.5e-3, 5.5}};
+    const rr_effort effort = method->effort;
+    const rr_recipe recipe = rr_recipe_for(effort);
+    const rr_descent plan = rr_descent_for(n, recipe.epochs);
+    const double steps = (double)plan.steps, samples = steps * (double)plan.batch;
+    const double widening = rr_shape_widening(n);
+    const double descent = 1.4e-6 * steps + 4e-8 * samples * widening * widening;
+    const double inputs = method->estimator == RR_ORACLE ? 0 : 5e-10 * samples * d * widening;
+    const double penalised = efforts[effort].members * descent + (1 + recipe.explorers) * inputs +
+                             efforts[effort].search * n * pow(fmin(fmax(n / 1e4, 1), 10), 0.4);
+    const double literal =
+        recipe.starts * (descent + inputs) + efforts[effort].swaps * pow(n, 0.85);
+    const bool erm = method->estimator == RR_ERM;
+    const double boxed = rr_class_is_tight(limits) ? 2 * recipe.box_starts * descent : 0;
+    const double size = erm ? 2 * n : efforts[effort].size * 25 * pow(n, 0.3);
+    const double order = fmin(fmin(limits->sparsity, 30 * pow(n, 0.3)), 4096);
+    return (rr_cost){(erm ? literal : penalised) + boxed +
+                         (method->measure_gap ? GAP_REPEATS * (literal + boxed) : 0),
+                     4 * n * (d + 1) / ranks + 8000 * widening * d + 30 * order * order + 1e7,
+                     fmin(limits->sparsity, size)};
 }

@@ -7,9 +7,11 @@
 #include "estimate/embed/embed.h"
 #include "estimate/strategy/task.h"
 
-/* Classes with more room than all three are served better by the embedding. */
-enum { TIGHT_DEPTH = 5, TIGHT_WIDTH = 12, TIGHT_SPARSITY = 80 };
 enum { ROOMY_WIDTH = 16, WIDEST = 64, WIDEST_DEEP = 20 };
+
+bool rr_class_is_tight(const rr_class *limits) {
+    return limits->depth <= 5 || limits->width <= 12 || limits->sparsity <= 80;
+}
 
 static int widest_layer(const rr_graph *graph) {
     int widest = 1;
@@ -113,9 +115,7 @@ static void finish_in_box(rr_task *task, rr_trunk trunk, double flops, double y_
 
 void rr_fit_in_box(rr_task *task) {
     const rr_class *limits = &task->limits;
-    if (task->best.depth && limits->depth > TIGHT_DEPTH && limits->width > TIGHT_WIDTH &&
-        limits->sparsity > TIGHT_SPARSITY)
-        return;
+    if (task->best.depth && !rr_class_is_tight(limits)) return;
     const double flops = 2 * rr_task_allowance(task);
     const double y_spread = task->t->y.spread;
     const int deepest = (int)fmin(limits->depth - 1, RR_MOST_HIDDEN);

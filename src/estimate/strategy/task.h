@@ -52,7 +52,9 @@ void rr_fit_committee(rr_task *task);
 void rr_fit_to_budget(rr_task *task);
 /* Does that for one trunk, which it frees. */
 void rr_cut_to_budget(rr_task *task, rr_trunk trunk);
-/* For a class with no room for an embedding: searches among its members themselves. */
+/* Local. Whether the class has little room for an embedding. */
+bool rr_class_is_tight(const rr_class *limits);
+/* For such a class, or if nothing was found yet: searches among its members themselves. */
 void rr_fit_in_box(rr_task *task);
 
 #endif

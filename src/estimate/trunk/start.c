@@ -18,6 +18,10 @@ static const rr_shape shapes[RR_SHAPE_COUNT] = {
     {.hidden = 3, .width = {32, 32, 32}},
 };
 
+double rr_shape_widening(double rows) {
+    return pow(fmax(1, rows / 16384), 0.2);
+}
+
 rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, const bool *inputs) {
     rr_shape shape = shapes[index % RR_SHAPE_COUNT];
     if (shape.hidden > most_hidden) {
@@ -27,9 +31,8 @@ rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, con
     shape.skips = true;
     shape.rounding = rounded ? ROUNDING : 0;
     shape.inputs = inputs;
-    /* Fixed widths would saturate on large samples. */
-    const double growth = pow(fmax(1, rows / 16384), 0.2);
-    for (int l = 0; l < shape.hidden; l++) shape.width[l] = (int)(shape.width[l] * growth);
+    for (int l = 0; l < shape.hidden; l++)
+        shape.width[l] = (int)(shape.width[l] * rr_shape_widening(rows));
     return shape;
 }
 

@@ -14,6 +14,8 @@ typedef struct {
     const bool *inputs; /* Those it may read; NULL for all. */
 } rr_shape;
 
+/* Local. What the standard widths are multiplied by: fixed ones would saturate on large samples. */
+double rr_shape_widening(double rows);
 /* Local. One of the standard shapes, taken in turn, for a sample of this size. */
 rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, const bool *inputs);
 
