@@ -35,13 +35,15 @@ def planted(depth, width, inputs, seed):
         sums = [f"{b:.17g}" + "".join(f"{w:+.17g}*{name}" for w, name in zip(column, names))
                 for b, column in zip(biases, weights.T)]
         nonzeros += weights.size + rows
-        values, names = np.maximum(values @ weights + biases, 0), [f"h{layer}_{i}" for i in range(rows)]
+        values = np.maximum(values @ weights + biases, 0)
+        names = [f"h{layer}_{i}" for i in range(rows)]
         if layer < depth - 1:
             lets.update({name: f"max(0, {text})" for name, text in zip(names, sums)})
     return sums[0], lets, nonzeros
 
 
-@pytest.mark.parametrize("depth, width, inputs", [(1, 1, 3), (2, 1, 2), (2, 3, 4), (3, 2, 3), (4, 3, 3), (6, 3, 2)])
+@pytest.mark.parametrize("depth, width, inputs", [
+    (1, 1, 3), (2, 1, 2), (2, 3, 4), (3, 2, 3), (4, 3, 3), (6, 3, 2)])
 def test_a_planted_network_of_a_tight_class_is_recovered(run, depth, width, inputs):
     formula, lets, nonzeros = planted(depth, width, inputs, seed=depth + width)
     fits = run(f"""
