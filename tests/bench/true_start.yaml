@@ -3,5 +3,6 @@ seed: 2
 n: [512, 4096, 32768]
 replicates: 2
 targets:
-  - {family: link, d: 5, active: 3, beta: 1, outer_beta: 1}
   - {family: rough, q: 1, d: 5, t: 2, beta: 1}
+  - {family: rough, q: 2, d: 5, t: 1, beta: 1}
+  - {family: rough, q: 2, d: 5, t: 2, beta: 2}

@@ -88,9 +88,9 @@ static void a_mean_of_trunks_is_the_mean_of_their_outputs(void **state) {
     const rr_sample sample = random_sample(&alone, INPUTS, ROWS, 1);
     rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
     rr_stream stream = rr_stream_open(6, 0);
-    rr_trunk trunks[3] = {random_trunk(&stream, INPUTS, 1, 5, 0.3, 0.5, 0),
-                          random_trunk(&stream, INPUTS, 3, 5, 0.3, 0.5, 0)};
-    trunks[2] = rr_trunk_mean(trunks, (double[]){1, 3}, 2);
+    const rr_trunk parts[2] = {random_trunk(&stream, INPUTS, 1, 5, 0.3, 0.5, 0),
+                               random_trunk(&stream, INPUTS, 3, 5, 0.3, 0.5, 0)};
+    rr_trunk trunks[3] = {parts[0], parts[1], rr_trunk_mean(parts, (double[]){1, 3}, 2)};
     double *value[3];
     for (int k = 0; k < 3; k++) value[k] = in_double(&trunks[k]);
     for (size_t i = 0; i < ROWS; i++) {

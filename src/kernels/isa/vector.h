@@ -13,6 +13,7 @@
 #define PER_ISA(name) JOIN(name##_, RR_ISA)
 /* Called with constant sizes, so that loops unroll and sums stay in registers. */
 #define UNROLLED static inline __attribute__((always_inline))
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared. */
 #define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
 
 #ifdef RR_DOUBLE
