@@ -2,7 +2,7 @@
 # The bound is on the average over the functions, so each replicate draws a new one.
 seed: 1
 n: {from: 256, to: 16384, factor: 4}
-replicates: 20
+replicates: 10
 targets:
   - {family: least-favourable, d: 1, beta: [0.5, 1], K: 10}
   - {family: least-favourable, d: 2, beta: 1, K: 30}

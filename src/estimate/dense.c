@@ -54,7 +54,7 @@ rr_status rr_fit_dense(const rr_group *group, const rr_sample *sample, const rr_
     rr_training t = rr_training_create(group, sample, request);
     rr_trunk trunk = train(&t, tune(&t, sample));
     rr_embedding embedding =
-        rr_trunk_embed(&t, &trunk, &(rr_class){INFINITY, INFINITY, INFINITY, NAN});
+        rr_trunk_embed(&t, &trunk, &(rr_class){INFINITY, INFINITY, INFINITY, NAN}, NAN);
     const bool stopped = t.journal.stopped;
     if (embedding.network.depth) rr_fit_predict_with(fit, &embedding.network);
     rr_network_free(&embedding.network);

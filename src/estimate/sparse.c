@@ -9,8 +9,11 @@ enum { GAP_REPEATS = 10 };
 /* Delta_n of (4.5) is at least the training error that a longer, independent search saves. */
 static void measure_gap(const rr_task *done, rr_fit *fit) {
     rr_training *t = done->t;
-    rr_task task = {t, done->sample, done->limits, done->recipe, NULL, 0, GAP_REPEATS, {0}, 0, 0,
-                    0};
+    rr_task task = {.t = t,
+                    .sample = done->sample,
+                    .limits = done->limits,
+                    .recipe = done->recipe,
+                    .repeats = GAP_REPEATS};
     rr_fit_to_budget(&task);
     if (task.best.depth && !t->journal.stopped) {
         rr_fit_predict_with(fit, &task.best);

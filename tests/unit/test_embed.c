@@ -8,13 +8,15 @@ enum { INPUTS = 4, ROWS = 500 };
 static const rr_group alone = RR_ALONE;
 
 static void assert_same_function(const rr_training *t, const rr_sample *sample,
-                                 const rr_trunk *trunk, const rr_network *net) {
+                                 const rr_trunk *trunk, const rr_network *net, double floor) {
     double *value = in_double(trunk), out[ROWS];
     rr_evaluator *evaluator = rr_evaluator_create(net);
     rr_evaluator_run(evaluator, ROWS, sample->x, out);
     for (size_t i = 0; i < ROWS; i++)
         assert_near((out[i] - t->y.centre) / t->y.spread,
-                    plain_output(t, &trunk->graph, value, sample->x + i * INPUTS), 1e-9);
+                    fmax(plain_output(t, &trunk->graph, value, sample->x + i * INPUTS),
+                         (floor - t->y.centre) / t->y.spread),
+                    1e-9);
     rr_evaluator_destroy(evaluator);
     free(value);
 }
@@ -36,15 +38,15 @@ static void the_embedding_is_exact_and_in_the_class(void **state) {
         rr_trunk trunk =
             random_trunk(&stream, INPUTS, hidden, kind == 1 ? 30 : 6,
                          kind == 1 && hidden > 1 ? 0.05 : 0.6, kind == 1 ? 0.02 : 0.2, 0);
-        rr_embedding embedding = rr_trunk_embed(&t, &trunk, &classes[kind]);
+        rr_embedding embedding = rr_trunk_embed(&t, &trunk, &classes[kind], NAN);
         rr_error err;
         if (rr_network_check(&embedding.network, &classes[kind], &err) != RR_OK)
             fail_msg("case %d: %s", (int)k, err.text);
-        assert_same_function(&t, &sample, &trunk, &embedding.network);
+        assert_same_function(&t, &sample, &trunk, &embedding.network, -INFINITY);
 
         rr_class smaller = classes[kind];
         smaller.sparsity = embedding.nonzeros - 1;
-        const rr_embedding refused = rr_trunk_embed(&t, &trunk, &smaller);
+        const rr_embedding refused = rr_trunk_embed(&t, &trunk, &smaller, NAN);
         assert_int_equal(refused.network.depth, 0);
         assert_true(refused.binding & RR_BINDS_SPARSITY);
         rr_network_free(&embedding.network);
@@ -52,6 +54,30 @@ static void the_embedding_is_exact_and_in_the_class(void **state) {
         rr_training_free(&t);
         free_sample(&sample);
     }
+}
+
+static void a_floor_saves_non_zeros_and_changes_nothing_above_it(void **state) {
+    (void)state;
+    const rr_sample sample = random_sample(&alone, INPUTS, ROWS, 100);
+    rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+    t.y.centre = 0; /* So that the floor is reached. */
+    for (uint64_t k = 0; k < 8; k++) {
+        rr_stream stream = rr_stream_open(8, k);
+        rr_trunk trunk = random_trunk(&stream, INPUTS, (int)(k % 3), 5, 0.6, 0.2, 0);
+        rr_class limits = {100, 20, 1e4, NAN};
+        rr_embedding exact = rr_trunk_embed(&t, &trunk, &limits, NAN);
+        limits.sparsity = exact.nonzeros - 10;
+        const double floor = -0.7 * (double)k;
+        rr_embedding floored = rr_trunk_embed(&t, &trunk, &limits, floor);
+        rr_error err;
+        assert_int_equal(rr_network_check(&floored.network, &limits, &err), RR_OK);
+        assert_same_function(&t, &sample, &trunk, &floored.network, floor);
+        rr_network_free(&exact.network);
+        rr_network_free(&floored.network);
+        rr_trunk_free(&trunk);
+    }
+    rr_training_free(&t);
+    free_sample(&sample);
 }
 
 static void sharpening_stays_near_its_tolerance(void **state) {
@@ -110,6 +136,7 @@ static void a_mean_of_trunks_is_the_mean_of_their_outputs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_embedding_is_exact_and_in_the_class),
+        cmocka_unit_test(a_floor_saves_non_zeros_and_changes_nothing_above_it),
         cmocka_unit_test(sharpening_stays_near_its_tolerance),
         cmocka_unit_test(a_mean_of_trunks_is_the_mean_of_their_outputs)};
     return run_with_each_kernel_build(tests, RR_COUNT(tests));

@@ -141,7 +141,8 @@ static int *own_layers(const rr_trunk *trunk) {
     return layer;
 }
 
-rr_embedding rr_trunk_embed(const rr_training *t, const rr_trunk *trunk, const rr_class *limits) {
+rr_embedding rr_trunk_embed(const rr_training *t, const rr_trunk *trunk, const rr_class *limits,
+                            double floor) {
     int *layer = own_layers(trunk), binding = 0;
     rr_network body = build_layers(t, trunk, layer);
     free(layer);
@@ -154,6 +155,15 @@ rr_embedding rr_trunk_embed(const rr_training *t, const rr_trunk *trunk, const r
         free(layer);
     }
     rr_embedding embedding = rr_realise_gain(&body, limits);
+    rr_network floored =
+        isnan(floor) ? (rr_network){0} : rr_realise_gain_above(&body, floor, limits);
+    if (floored.depth && (double)floored.count < embedding.nonzeros) {
+        rr_network_free(&embedding.network);
+        embedding.network = floored;
+        embedding.nonzeros = (double)floored.count;
+    } else {
+        rr_network_free(&floored);
+    }
     embedding.binding |= binding;
     rr_network_free(&body);
     return embedding;

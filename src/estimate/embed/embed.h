@@ -10,8 +10,10 @@ typedef struct {
     double nonzeros;    /* What it takes, or would take if s alone is in the way. */
 } rr_embedding;
 
-/* Local. On the unit cube the network equals the trunk, with the standardisations folded in. */
-rr_embedding rr_trunk_embed(const rr_training *t, const rr_trunk *trunk, const rr_class *limits);
+/* Local. On the unit cube the network equals the trunk, with the standardisations folded in. Given
+ * a `floor` <= 0 and not NaN, it may instead equal max(trunk, floor) where that is smaller. */
+rr_embedding rr_trunk_embed(const rr_training *t, const rr_trunk *trunk, const rr_class *limits,
+                            double floor);
 
 /* Local. The trunk's parameters for raw inputs and a raw response, with each neuron divided by its
  * largest incoming magnitude. ReLU is homogeneous, so the function is the same; all that remains

@@ -12,6 +12,13 @@ static size_t layer_start(const rr_network *net, int layer) {
     return i;
 }
 
+static double largest_in_last_map(const rr_network *net) {
+    double largest = 0;
+    for (size_t i = layer_start(net, net->depth - 1); i < net->count; i++)
+        largest = fmax(largest, fabs(net->entries[i].value));
+    return largest;
+}
+
 /* Splits the last map by sign into a pair (p,n) and amplifies p - n. */
 static rr_network amplified(const rr_network *body, double gain, int layers) {
     rr_network net = rr_network_copy(body);
@@ -57,9 +64,7 @@ static rr_network replicated(const rr_network *body, double width, double most) 
 rr_embedding rr_realise_gain(const rr_network *body, const rr_class *limits) {
     rr_embedding result = {.nonzeros = INFINITY};
     if (body->depth > limits->depth) return (rr_embedding){{0}, RR_BINDS_DEPTH, INFINITY};
-    double gain = 0;
-    for (size_t i = layer_start(body, body->depth - 1); i < body->count; i++)
-        gain = fmax(gain, fabs(body->entries[i].value));
+    const double gain = largest_in_last_map(body);
     if (!isfinite(gain)) return result;
 
     /* Building stops this far above s: callers need to know how far over it is only roughly. */
@@ -94,4 +99,34 @@ rr_embedding rr_realise_gain(const rr_network *body, const rr_class *limits) {
         rr_network_free(&result.network);
     }
     return result;
+}
+
+/* u = relu((f - floor) / gain) is doubled by pairs of neurons, and the floor added back by the last
+ * bias and by neurons that are always 1. */
+rr_network rr_realise_gain_above(const rr_network *body, double floor, const rr_class *limits) {
+    rr_network net = rr_network_copy(body);
+    rr_network_add(&net, net.depth - 1, 0, RR_BIAS, -floor);
+    rr_network_sort(&net);
+    const double gain = largest_in_last_map(&net), doublings = ceil(log2(gain));
+    const double ones = fmax(ceil(-floor), 1);
+    if (!(gain > 1 && net.depth + doublings < limits->depth && ones + 1 <= limits->width &&
+          (double)net.count + 4 * doublings + 2 * ones - 2 + (floor < 0) <= limits->sparsity)) {
+        rr_network_free(&net);
+        return net;
+    }
+    for (size_t i = layer_start(&net, net.depth - 1); i < net.count; i++)
+        net.entries[i].value /= gain;
+    const int last = (int)doublings;
+    rr_network chain = rr_network_create(1, last + 1);
+    for (int layer = 0; layer < last; layer++)
+        for (int k = 0; k < (layer ? 4 : 2); k++) rr_network_add(&chain, layer, k % 2, k / 2, 1);
+    for (int k = 0; k < 2; k++) rr_network_add(&chain, last, 0, k, ldexp(gain, -last));
+    rr_network_add(&chain, last, 0, RR_BIAS, floor / ones);
+    for (int row = 2; row <= ones; row++) {
+        rr_network_add(&chain, last - 1, row, RR_BIAS, 1);
+        rr_network_add(&chain, last, 0, row, floor / ones);
+    }
+    rr_network_sort(&chain);
+    rr_network_then(&net, chain);
+    return net;
 }

@@ -24,16 +24,17 @@ static double cut_until_it_fits(rr_task *task, rr_search *s) {
 }
 
 void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
+    task->floored = true;
     rr_search s = rr_search_begin(task->t, trunk, 2 * rr_task_allowance(task));
     s.most_layers = (int)fmin(s.most_layers, task->limits.depth - GAIN_LAYERS);
     if (task->price == 0) rr_search_drop_ridge(&s);
+    const double most = task->price == 0 ? 2 * (double)task->t->rows : rr_search_size(&s);
     rr_polish(&s, 3);
     /* Pruning alone overshoots: swaps put the weights that remain to better use. */
     for (int pass = 0; pass < 3; pass++) {
         const double room = task->limits.sparsity - cut_until_it_fits(task, &s);
         if (room < 0 || (pass > 0 && room < 3)) break;
-        const double size = rr_search_size(&s) + (task->price == 0 ? room : fmin(room, 4));
-        rr_swap(&s, (int)fmin(size, 2 * (double)task->t->rows), task->recipe.swaps, task->inputs);
+        rr_swap(&s, (int)fmin(rr_search_size(&s) + room, most), task->recipe.swaps, task->inputs);
     }
     rr_polish(&s, 10);
     cut_until_it_fits(task, &s);

@@ -24,7 +24,8 @@ double rr_task_allowance(const rr_task *task) {
 }
 
 double rr_task_offer(rr_task *task, const rr_trunk *trunk, double score) {
-    rr_embedding embedding = rr_trunk_embed(task->t, trunk, &task->limits);
+    rr_embedding embedding =
+        rr_trunk_embed(task->t, trunk, &task->limits, task->floored ? task->t->smallest_y : NAN);
     task->binding |= embedding.binding;
     if (embedding.network.depth && (!task->best.depth || score < task->score)) {
         rr_network_free(&task->best);

@@ -31,6 +31,7 @@ typedef struct {
     rr_recipe recipe;
     const bool *inputs; /* Those that may be read; NULL for all. */
     double price; /* Of a parameter, in choosing among networks; 0 for the least training error. */
+    bool floored; /* To save non-zeros, a network may be cut off below both 0 and the least y. */
     int repeats;  /* Multiplies the number of starts. */
 
     rr_network best; /* In the class; empty until one is found. */

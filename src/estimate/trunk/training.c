@@ -15,6 +15,7 @@ static double cell(const rr_sample *sample, size_t row, int j) {
 /* Fills t->x and t->y. Sums are taken about the first row, so a constant column gives exactly 0. */
 static void measure_scales(rr_training *t, const rr_sample *sample) {
     const int d = sample->inputs;
+    double extremes[2] = {0};
     const size_t columns = (size_t)d + 1;
     double *origin = RR_NEW(double, 3 * columns), *sum = origin + columns, *square = sum + columns;
     for (int j = 0; j <= d && t->group->rank == 0; j++) origin[j] = cell(sample, 0, j);
@@ -27,10 +28,13 @@ static void measure_scales(rr_training *t, const rr_sample *sample) {
         }
         sum[d] += y;
         square[d] += y * y;
-        t->largest_y = fmax(t->largest_y, fabs(sample->y[row]));
+        extremes[0] = fmax(extremes[0], fabs(sample->y[row]));
+        extremes[1] = fmax(extremes[1], -sample->y[row]);
     }
     rr_group_sum(t->group, sum, 2 * columns);
-    rr_group_max(t->group, &t->largest_y, 1);
+    rr_group_max(t->group, extremes, 2);
+    t->largest_y = extremes[0];
+    t->smallest_y = -extremes[1];
     for (int j = 0; j <= d; j++) {
         const double mean = sum[j] / (double)sample->total;
         const double variance = square[j] / (double)sample->total - mean * mean;

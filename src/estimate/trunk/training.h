@@ -16,10 +16,11 @@ typedef struct {
     const rr_group *group;
     size_t rows; /* That training may use, over all ranks: the first of the sample. */
     int inputs;
-    rr_scale *x, y; /* A constant column has spread 0, and is stored as zeros. */
-    double largest_y, caution;
-    rr_table share; /* This rank's rows. */
-    rr_table probe; /* The first few rows of the whole sample, on every rank. */
+    rr_scale *x, y;               /* A constant column has spread 0, and is stored as zeros. */
+    double largest_y, smallest_y; /* max |y|, and min(y, 0). */
+    double caution;               /* As in rr_method. */
+    rr_table share;               /* This rank's rows. */
+    rr_table probe;               /* The first few rows of the whole sample, on every rank. */
     uint64_t key;
     rr_journal journal;
     rr_cholesky *solver; /* Made on first use. */
