@@ -96,7 +96,11 @@ static void follow_leads(trainer *r) {
 
 /* Units can mimic a line on the sample, and then bend just outside it. */
 static void add_linear_member(trainer *r) {
-    rr_shape shape = rr_shape_for((double)r->task->t->rows, true, 0, 0, inputs_of_leaders(r));
+    const rr_training *t = r->task->t;
+    /* A weak trend in a few inputs is lost to the penalty, but not to least squares. */
+    const bool few = t->inputs <= 64 && (size_t)t->inputs * 8 <= t->rows;
+    const rr_shape shape =
+        rr_shape_for((double)t->rows, true, 0, 0, few ? r->task->inputs : inputs_of_leaders(r));
     enrol(r, rr_trunk_start(r->task->t, &shape), 0);
 }
 
