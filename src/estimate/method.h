@@ -36,6 +36,8 @@ typedef struct {
     rr_limit depth, width, sparsity, clip;
     bool measure_gap; /* Also estimate Delta_n of (4.5) from below. */
     double caution;   /* Sizes are chosen as if the noise variance were larger by caution var(y). */
+    bool
+        lenient; /* Members are weakly penalised and count almost alike: averaging does the rest. */
 } rr_method;
 
 /* Whether fits are networks of F(L,N,s,F). Effort and limits mean nothing to the others. */

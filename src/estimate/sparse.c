@@ -28,7 +28,6 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
                         rr_fit *fit, rr_error *err) {
     const rr_method *method = &request->method;
     rr_training t = rr_training_create(group, sample, request);
-    t.caution = method->caution;
     rr_task task = {.t = &t,
                     .sample = sample,
                     .limits = request->limits,

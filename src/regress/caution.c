@@ -51,12 +51,13 @@ rr_status rr_choose_caution(const rr_group *group, const rr_subset *rows, uint64
     const size_t size = rows->frame->rows;
     double *bold = RR_NEW(double, size), *best = RR_NEW(double, size), *next = RR_NEW(double, size);
     rr_status status;
-    RR_TRY(rr_fit_pilots(group, rows, 0, key, bold, err));
+    RR_TRY(rr_fit_pilots(group, rows, (rr_method){.effort = RR_FAST}, key, bold, err));
     const double most = caution_for(rows, bold);
     if (most == 0) goto done;
     for (int step = 0; step < STEPS; step++) {
         const double tried = most / pow(STEP, step);
-        RR_TRY(rr_fit_pilots(group, rows, tried, key, next, err));
+        RR_TRY(rr_fit_pilots(group, rows, (rr_method){.effort = RR_FAST, .caution = tried}, key,
+                             next, err));
         if (step && !predicts_better(rows, next, best)) continue;
         memcpy(best, next, size * sizeof *best);
         *caution = tried;

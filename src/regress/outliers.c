@@ -128,8 +128,8 @@ rr_status rr_find_outliers(const rr_group *group, const rr_subset *all, uint64_t
     rr_status status = RR_OK;
     if (count < LEAST_ROWS || !compress(&work)) goto done;
     for (size_t i = 0; i < count; i++) capped[i] = cap(work.z[i]);
-    RR_TRY(rr_fit_pilots(group, &(rr_subset){all->frame, capped, count, all->rows}, 0, key,
-                         work.pilot, err));
+    RR_TRY(rr_fit_pilots(group, &(rr_subset){all->frame, capped, count, all->rows},
+                         (rr_method){.effort = RR_FAST}, key, work.pilot, err));
     double *misses = capped;
     for (size_t i = 0; i < count; i++) misses[i] = fabs(capped[i] - work.pilot[i]);
     work.limit = fmax(LEAST_MISS, MISS_FACTOR * quantile(misses, count, 0.9));

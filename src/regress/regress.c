@@ -124,6 +124,11 @@ static rr_status fit_all(regression *work, rr_fitted *model, rr_fitted_report *r
     if (work->method.estimator == RR_SPARSE)
         RR_TRY(rr_choose_caution(work->group, &kept, rr_key_text(seed, "caution"),
                                  &work->method.caution, err));
+    /* Leniency needs members to average, and room for them. */
+    if (work->method.estimator == RR_SPARSE && work->method.effort == RR_THOROUGH &&
+        work->method.caution == 0 && work->method.sparsity.rule != RR_RULE_NUMBER)
+        RR_TRY(rr_choose_leniency(work->group, &kept, rr_key_text(seed, "leniency"),
+                                  &work->method.lenient, err));
     report->caution = work->method.caution;
     RR_TRY(cross_validate(work, report, err));
     RR_TRY(rr_train(work->group, &kept, &work->method, rr_key_text(seed, "final"), model, report,

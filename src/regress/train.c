@@ -117,15 +117,14 @@ rr_status rr_train_and_predict(const rr_group *group, const rr_subset *training,
     return status;
 }
 
-rr_status rr_fit_pilots(const rr_group *group, const rr_subset *all, double caution, uint64_t key,
+rr_status rr_fit_pilots(const rr_group *group, const rr_subset *all, rr_method method, uint64_t key,
                         double *predicted, rr_error *err) {
-    const rr_method quick = {.estimator = RR_SPARSE, .effort = RR_FAST, .caution = caution};
     rr_status status = RR_OK;
     for (size_t k = 0; k < PILOT_FOLDS && status == RR_OK; k++) {
         rr_subset held, rest;
         rr_split_fold(all, k, PILOT_FOLDS, NULL, &held, &rest);
         rest.count = RR_MIN(rest.count, (size_t)MOST_PILOT_ROWS);
-        status = rr_train_and_predict(group, &rest, &held, &quick, rr_key_integer(key, k),
+        status = rr_train_and_predict(group, &rest, &held, &method, rr_key_integer(key, k),
                                       predicted, err);
         free(rest.rows);
     }

@@ -19,12 +19,15 @@ rr_status rr_train_and_predict(const rr_group *group, const rr_subset *training,
 void rr_split_fold(const rr_subset *all, size_t k, size_t folds, const bool *skip, rr_subset *held,
                    rr_subset *rest);
 
-/* Sets predicted[row] for every row, by quick fits that have not seen it. */
-rr_status rr_fit_pilots(const rr_group *group, const rr_subset *all, double caution, uint64_t key,
+/* Sets predicted[row] for every row, by fits of `sparse` that have not seen it. */
+rr_status rr_fit_pilots(const rr_group *group, const rr_subset *all, rr_method method, uint64_t key,
                         double *predicted, rr_error *err);
 /* The value of rr_method.caution for these rows: 0 unless their responses have a long tail. */
 rr_status rr_choose_caution(const rr_group *group, const rr_subset *rows, uint64_t key,
                             double *caution, rr_error *err);
+/* The value of rr_method.lenient for these rows. */
+rr_status rr_choose_leniency(const rr_group *group, const rr_subset *rows, uint64_t key,
+                             bool *lenient, rr_error *err);
 /* Marks in `outlying` the rows whose response is far from all that the inputs explain. */
 rr_status rr_find_outliers(const rr_group *group, const rr_subset *all, uint64_t key,
                            bool *outlying, rr_error *err);

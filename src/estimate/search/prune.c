@@ -140,6 +140,11 @@ static void remove_gone(surgeon *g) {
     rr_trunk_replace(&g->s->trunk, rr_draft_finish(&draft, NULL));
 }
 
+/* Each deletion costs a pass over the sample. A size that must be reached is worth any cost. */
+static bool affordable(const rr_search *s, int least_size) {
+    return least_size > 0 || s->at.flops_left > -3 * s->flops;
+}
+
 static void run_surgery(surgeon *g, double price, int least_size) {
     rr_search *s = g->s;
     const rr_graph *graph = &s->trunk.graph;
@@ -154,7 +159,7 @@ static void run_surgery(surgeon *g, double price, int least_size) {
     float *trial = RR_NEW(float, size);
     const double most_cost = price * rr_search_variance(s);
     for (int left = rr_search_size(s), slot;
-         left > least_size && (slot = cheapest(g, most_cost)) >= 0;)
+         left > least_size && affordable(s, least_size) && (slot = cheapest(g, most_cost)) >= 0;)
         left -= operate(g, slot, most_cost, pass, trial);
     rr_pass_destroy(pass);
     free(trial);

@@ -7,7 +7,7 @@
 /* What a weight must lower the rss by, in noise variances. A ReLU's scale is no freedom, so its
  * weights cost less. */
 static double price_of_weight(const rr_search *s) {
-    return s->trunk.graph.rounding > 0 ? 5.5 : 4;
+    return (s->trunk.graph.rounding > 0 ? 5.5 : 4) * (s->t->lenient ? 0.4 : 1);
 }
 
 typedef struct {

@@ -10,7 +10,7 @@
 enum { TRIES = 9, LEAST_BLOCK = 256, LARGEST_BLOCK = 4096 };
 
 rr_search rr_search_begin(rr_training *t, rr_trunk trunk, double flops) {
-    rr_search s = {.t = t, .trunk = trunk, .most_layers = 8};
+    rr_search s = {.t = t, .trunk = trunk, .flops = flops, .most_layers = 8};
     s.at.rss = rr_training_rss(t, &trunk);
     s.at.damping = 1e-3;
     s.at.flops_left = flops;

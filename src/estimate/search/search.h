@@ -11,6 +11,7 @@ typedef struct {
     /* The sample is raw and the trunk is a member of the class as it stands: parameters stay in
      * [-1,1], and a bias of 0 is absent. */
     bool boxed;
+    double flops;    /* What it was given. */
     int most_layers; /* Growth adds no layer beyond this many. */
     struct {
         double rss, ridge, damping;

@@ -31,7 +31,8 @@ static inline bool rr_is_rounded(const rr_member *m) {
  * best one's own estimation error. */
 static inline double rr_say(const rr_committee *c, const rr_member *m) {
     const double excess = m->criterion - c->members[0].criterion;
-    const double weight = exp(-excess / (1.2 * (rr_trunk_size(&c->members[0].trunk) + 5)));
+    const double tolerance = c->task->t->lenient ? 5 : 1.2;
+    const double weight = exp(-excess / (tolerance * (rr_trunk_size(&c->members[0].trunk) + 5)));
     return m == c->members ? 1 : weight > 0.1 ? weight : 0;
 }
 

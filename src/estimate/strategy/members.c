@@ -75,7 +75,7 @@ static void add_member(trainer *r, bool rounded, int index, const bool *inputs,
     rr_shape shape = rr_shape_for((double)task->t->rows, rounded, index,
                                   hidden_layers_within(task->limits.depth, rounded), inputs);
     rr_descent plan = rr_task_descent(task);
-    plan.penalty *= penalty_share;
+    plan.penalty *= penalty_share * (task->t->lenient ? 0.25 : 1);
     if (inputs != task->inputs && !shape.waist) plan.steps = plan.steps * 3 / 5;
     rr_trunk trunk = rr_trunk_start(task->t, &shape);
     rr_descend(task->t, &trunk, &plan);
@@ -139,7 +139,8 @@ static bool nearly_constant(const trainer *r) {
 /* The kth member past the first two. Every shape gets a turn, and then the leader's gets half. */
 static void add_follower(trainer *r, int k) {
     rr_committee *c = r->c;
-    const bool other_kind = k % 3 == 1 && rr_say(c, runner_up(c)) > 0.6;
+    const bool other_kind = r->task->t->lenient ? k % 2 == 1 && rr_say(c, runner_up(c)) > 0
+                                                : k % 3 == 1 && rr_say(c, runner_up(c)) > 0.6;
     const int shape = k < RR_SHAPE_COUNT - 1 ? k + 1 : k % 2 ? c->members[0].shape : k / 2;
     add_member(r, rr_is_rounded(c->members) != other_kind, shape,
                k % 2 && k / 2 < r->task->recipe.explorers ? r->task->inputs : inputs_of_leaders(r),

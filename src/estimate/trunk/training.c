@@ -108,6 +108,8 @@ rr_training rr_training_create(const rr_group *group, const rr_sample *sample,
                      .inputs = sample->inputs,
                      .x = RR_NEW(rr_scale, (size_t)sample->inputs),
                      .share = allocate_table(sample->rows, sample->inputs),
+                     .caution = request->method.caution,
+                     .lenient = request->method.lenient,
                      .key = request->key,
                      .journal = rr_journal_open(group, request->watch)};
     rr_training_use_scales(&t, sample, true);

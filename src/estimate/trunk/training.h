@@ -19,6 +19,7 @@ typedef struct {
     rr_scale *x, y;               /* A constant column has spread 0, and is stored as zeros. */
     double largest_y, smallest_y; /* max |y|, and min(y, 0). */
     double caution;               /* As in rr_method. */
+    bool lenient;                 /* Likewise. */
     rr_table share;               /* This rank's rows. */
     rr_table probe;               /* The first few rows of the whole sample, on every rank. */
     uint64_t key;
