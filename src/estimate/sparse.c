@@ -63,7 +63,7 @@ rr_cost rr_cost_sparse(const rr_method *method, const rr_class *limits, double n
     const rr_recipe recipe = rr_recipe_for(effort);
     const rr_descent plan = rr_descent_for(n, recipe.epochs);
     const double steps = (double)plan.steps, samples = steps * (double)plan.batch;
-    const double widening = rr_shape_widening(n);
+    const double widening = rr_shape_widening(n, limits->sparsity);
     const double descent = 1.4e-6 * steps + 4e-8 * samples * widening * widening;
     const double inputs = method->estimator == RR_ORACLE ? 0 : 5e-10 * samples * d * widening;
     const double penalised = efforts[effort].members * descent + (1 + recipe.explorers) * inputs +

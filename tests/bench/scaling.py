@@ -71,6 +71,15 @@ def rows(scale):
         print(f"  n = {n * scale:.0f}: {seconds:.2f} s, {megabytes:.0f} MB")
 
 
+def linear(scale):
+    """time and memory at a fixed network size, s = 2000, for ten times the rows (d = 10)"""
+    for effort, largest in ("fast", 7), ("default", 6), ("thorough", 6):
+        for n in (round(10 ** power * scale) for power in range(4, largest + 1)):
+            seconds, megabytes, _ = call("run", sweep(n, effort=effort),
+                                         "--set", "network.sparsity=2000")
+            print(f"  {effort}, n = {n}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
+
+
 def huge(scale):
     """n = 1e7 at d = 20, on two ranks"""
     n = round(1e7 * scale)
@@ -99,7 +108,7 @@ def forecast(scale):
 
 
 def main():
-    parts = {part.__name__: part for part in (many, single, fits, rows, huge, forecast)}
+    parts = {part.__name__: part for part in (many, single, fits, rows, linear, huge, forecast)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--scale", type=float, default=1, help="multiplies every size")

@@ -47,7 +47,7 @@ static teacher learn(rr_model *model, int layer, int component, double n) {
     }
     rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
     t.caution = 0.02 * TEACHER_ROWS / n;
-    const rr_shape shape = rr_shape_for(TEACHER_ROWS, false, 0, RR_MOST_HIDDEN, NULL);
+    const rr_shape shape = rr_shape_for(1, false, 0, RR_MOST_HIDDEN, NULL);
     const rr_descent plan = rr_descent_for(TEACHER_ROWS, 100);
     rr_trunk trunk = rr_trunk_start(&t, &shape);
     rr_descend(&t, &trunk, &plan);

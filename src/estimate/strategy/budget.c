@@ -50,7 +50,7 @@ void rr_fit_to_budget(rr_task *task) {
     for (int k = 0; k < count + !!(task->binding & (RR_BINDS_DEPTH | RR_BINDS_WIDTH)); k++) {
         const int hidden =
             k == count ? 1 : (int)fmax(1, fmin(RR_MOST_HIDDEN, task->limits.depth - GAIN_LAYERS));
-        const rr_shape shape = rr_shape_for((double)task->t->rows, false, k, hidden, task->inputs);
+        const rr_shape shape = rr_shape_for(rr_task_widening(task), false, k, hidden, task->inputs);
         rr_trunk trunk = rr_trunk_start(task->t, &shape);
         rr_descend(task->t, &trunk, &plan);
         rr_cut_to_budget(task, trunk);

@@ -72,7 +72,7 @@ static void enrol(trainer *r, rr_trunk trunk, int shape) {
 static void add_member(trainer *r, bool rounded, int index, const bool *inputs,
                        double penalty_share) {
     const rr_task *task = r->task;
-    rr_shape shape = rr_shape_for((double)task->t->rows, rounded, index,
+    rr_shape shape = rr_shape_for(rr_task_widening(task), rounded, index,
                                   hidden_layers_within(task->limits.depth, rounded), inputs);
     rr_descent plan = rr_task_descent(task);
     plan.penalty *= penalty_share * (task->t->lenient ? 0.25 : 1);
@@ -100,7 +100,7 @@ static void add_linear_member(trainer *r) {
     /* A weak trend in a few inputs is lost to the penalty, but not to least squares. */
     const bool few = t->inputs <= 64 && (size_t)t->inputs * 8 <= t->rows;
     const rr_shape shape =
-        rr_shape_for((double)t->rows, true, 0, 0, few ? r->task->inputs : inputs_of_leaders(r));
+        rr_shape_for(1, true, 0, 0, few ? r->task->inputs : inputs_of_leaders(r));
     enrol(r, rr_trunk_start(r->task->t, &shape), 0);
 }
 

@@ -19,6 +19,10 @@ rr_descent rr_task_descent(const rr_task *task) {
     return rr_descent_for((double)task->t->rows, task->recipe.epochs);
 }
 
+double rr_task_widening(const rr_task *task) {
+    return rr_shape_widening((double)task->t->rows, task->limits.sparsity);
+}
+
 double rr_task_allowance(const rr_task *task) {
     return task->recipe.search_flops * fmax((double)task->t->rows, 2000);
 }

@@ -39,8 +39,9 @@ typedef struct {
     int binding, restarts;
 } rr_task;
 
-/* Local. The Adam stage, and the flops that one search may cost. */
+/* Local. The Adam stage, its starts' widening, and the flops that one search may cost. */
 rr_descent rr_task_descent(const rr_task *task);
+double rr_task_widening(const rr_task *task);
 double rr_task_allowance(const rr_task *task);
 
 /* Local. Embeds a ReLU trunk and keeps it if it beats the best so far. Returns the non-zeros that

@@ -18,11 +18,12 @@ static const rr_shape shapes[RR_SHAPE_COUNT] = {
     {.hidden = 3, .width = {32, 32, 32}},
 };
 
-double rr_shape_widening(double rows) {
-    return pow(fmax(1, rows / 16384), 0.2);
+double rr_shape_widening(double rows, double sparsity) {
+    return fmin(pow(fmax(1, rows / 16384), 0.2), fmax(1.2, sqrt(sparsity / 2000)));
 }
 
-rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, const bool *inputs) {
+rr_shape rr_shape_for(double widening, bool rounded, int index, int most_hidden,
+                      const bool *inputs) {
     rr_shape shape = shapes[index % RR_SHAPE_COUNT];
     if (shape.hidden > most_hidden) {
         shape = shapes[0];
@@ -31,8 +32,7 @@ rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, con
     shape.skips = true;
     shape.rounding = rounded ? ROUNDING : 0;
     shape.inputs = inputs;
-    for (int l = 0; l < shape.hidden; l++)
-        shape.width[l] = (int)(shape.width[l] * rr_shape_widening(rows));
+    for (int l = 0; l < shape.hidden; l++) shape.width[l] = (int)(shape.width[l] * widening);
     return shape;
 }
 

@@ -14,10 +14,12 @@ typedef struct {
     const bool *inputs; /* Those it may read; NULL for all. */
 } rr_shape;
 
-/* Local. What the standard widths are multiplied by: fixed ones would saturate on large samples. */
-double rr_shape_widening(double rows);
-/* Local. One of the standard shapes, taken in turn, for a sample of this size. */
-rr_shape rr_shape_for(double rows, bool rounded, int index, int most_hidden, const bool *inputs);
+/* Local. What the standard widths are multiplied by. Fixed ones would saturate on large samples,
+ * and wider ones are wasted where s is small. */
+double rr_shape_widening(double rows, double sparsity);
+/* Local. One of the standard shapes, taken in turn. */
+rr_shape rr_shape_for(double widening, bool rounded, int index, int most_hidden,
+                      const bool *inputs);
 
 /* Local, with the same result on every rank. Layers are fully connected. Each neuron's input has a
  * set spread over the probe rows, and its kink lies on one of them, so none starts dead. */
