@@ -68,11 +68,12 @@ rr_cost rr_cost_sparse(const rr_method *method, const rr_class *limits, double n
     const double inputs = method->estimator == RR_ORACLE ? 0 : 5e-10 * samples * d * widening;
     const double penalised = efforts[effort].members * descent + (1 + recipe.explorers) * inputs +
                              efforts[effort].search * n * pow(fmin(fmax(n / 1e4, 1), 10), 0.4);
-    const double literal =
-        recipe.starts * (descent + inputs) + efforts[effort].swaps * pow(n, 0.85);
+    const double literal = recipe.starts * (descent + inputs) +
+                           4e-10 * samples * fmin(limits->sparsity, 8 * n) +
+                           efforts[effort].swaps * pow(n, 0.85);
     const bool erm = method->estimator == RR_ERM;
     const double boxed = rr_class_is_tight(limits) ? 2 * recipe.box_starts * descent : 0;
-    const double size = erm ? 2 * n : efforts[effort].size * 25 * pow(n, 0.3);
+    const double size = erm ? 8 * n : efforts[effort].size * 25 * pow(n, 0.3);
     const double order = fmin(fmin(limits->sparsity, 30 * pow(n, 0.3)), 4096);
     return (rr_cost){(erm ? literal : penalised) + boxed +
                          (method->measure_gap ? GAP_REPEATS * (literal + boxed) : 0),

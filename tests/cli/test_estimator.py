@@ -83,6 +83,16 @@ def test_erm_spends_its_budget_on_the_training_error(run):
     assert (fits["gap"][0] > fits["gap"][1]).all() and (fits["gap"] >= 0).all()
 
 
+def test_erm_fills_a_budget_beyond_the_reach_of_growth(run):
+    fits = run(f"""
+        n: 1000
+        replicates: 1
+        estimator: erm
+        targets: [{{formula: {FRIEDMAN}, d: 10}}]
+        network: {{sparsity: 3500, effort: fast}}""")
+    assert fits["nonzeros"].min() > 3000 and fits["train_mse"].max() < 0.2
+
+
 @pytest.mark.parametrize("effort", ["fast", "default", "thorough"])
 @pytest.mark.parametrize("n, formula, d, sd, most_risk", [
     (50, "7.5", 3, 0, 1e-20),

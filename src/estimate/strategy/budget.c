@@ -1,10 +1,11 @@
 /* Least squares at a given size, over trunks of plain ReLUs. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "estimate/strategy/task.h"
 
-enum { MOST_TRIES = 60, TYPICAL_OVERHEAD = 32, GAIN_LAYERS = 3 };
+enum { MOST_TRIES = 60, GAIN_LAYERS = 3, GAIN_NONZEROS = 64 };
 
 static double offer(rr_task *task, const rr_search *s) {
     return rr_task_offer(task, &s->trunk, rr_search_criterion(s, task->price));
@@ -41,6 +42,27 @@ void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
     rr_trunk_free(&s.trunk);
 }
 
+/* Growth cannot afford to fill a large s. Unpenalised full layers of about that size do, on the
+ * inputs found so far. Far more parameters than rows gain nothing. */
+static void fill_with_full_layers(rr_task *task) {
+    rr_training *t = task->t;
+    const double size = fmin(task->limits.sparsity, 8 * (double)t->rows);
+    if (!task->best.depth || (double)task->best.count > 0.8 * size) return;
+    bool *inputs = RR_NEW(bool, (size_t)t->inputs);
+    const double d = rr_network_inputs_used(&task->best, inputs) + 3;
+    rr_shape shape = {.hidden = task->limits.depth > 2 + GAIN_LAYERS ? 2 : 1, .inputs = inputs};
+    const double room = fmax(size - GAIN_NONZEROS, 0);
+    const double width = shape.hidden == 2 ? (sqrt(d * d + 4 * room) - d) / 2 : room / d;
+    shape.width[0] = shape.width[1] = (int)fmax(1, fmin(width, task->limits.width));
+    rr_descent plan = rr_task_descent(task);
+    plan.penalty = plan.decay = 0;
+    plan.steps *= 4;
+    rr_trunk trunk = rr_trunk_start(t, &shape);
+    rr_descend(t, &trunk, &plan);
+    rr_cut_to_budget(task, trunk);
+    free(inputs);
+}
+
 void rr_fit_to_budget(rr_task *task) {
     rr_descent plan = rr_task_descent(task);
     if (task->price == 0) plan.penalty *= 0.7;
@@ -55,5 +77,6 @@ void rr_fit_to_budget(rr_task *task) {
         rr_descend(task->t, &trunk, &plan);
         rr_cut_to_budget(task, trunk);
     }
+    if (task->price == 0) fill_with_full_layers(task);
     rr_fit_in_box(task);
 }
