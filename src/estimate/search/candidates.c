@@ -39,10 +39,6 @@ static double spread_of(const float *values, size_t rows) {
 static void describe_sources(proposer *p, const bool *inputs) {
     const rr_training *t = p->s->t;
     const rr_graph *graph = p->graph;
-    rr_pass *pass = rr_pass_create(graph, t->probe.rows);
-    rr_pass_run(pass, p->s->trunk.value, &t->probe, 0, t->probe.rows,
-                &(rr_pass_output){.stride = t->probe.stride, .activity = p->activity});
-    rr_pass_destroy(pass);
     for (int l = 0; l < graph->layers; l++)
         for (int node = graph->first[l]; node < graph->first[l + 1]; node++) {
             p->layer[node] = l;
@@ -238,7 +234,7 @@ rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const boo
         .sources = (int)sources,
         .layer = RR_NEW(int, sources),
         .usable = RR_NEW(bool, sources),
-        .activity = RR_NEW(float, nodes * s->t->probe.stride),
+        .activity = rr_probe_activity(s->t, &s->trunk),
         .spread = RR_NEW(double, sources),
         .attention = RR_NEW(double, nodes),
         .out = {rr_draft_of(&s->trunk), RR_NEW(rr_candidate, (size_t)edges + (size_t)neurons), 0}};

@@ -42,10 +42,7 @@ static void narrow(rr_search *s, double width) {
         const rr_graph *graph = &s->trunk.graph;
         const int l = widest_layer(graph);
         if (graph->first[l + 1] - graph->first[l] <= width) return;
-        float *activity = RR_NEW(float, (size_t)rr_graph_nodes(graph) * probe->stride);
-        rr_pass *pass = rr_pass_create(graph, probe->rows);
-        rr_pass_run(pass, s->trunk.value, probe, 0, probe->rows,
-                    &(rr_pass_output){.stride = probe->stride, .activity = activity});
+        float *activity = rr_probe_activity(s->t, &s->trunk);
         int cheapest = graph->first[l];
         double least = INFINITY;
         for (int neuron = graph->first[l]; neuron < graph->first[l + 1]; neuron++) {
@@ -55,7 +52,6 @@ static void narrow(rr_search *s, double width) {
             least = fmin(least, rss);
             rr_trunk_free(&trial);
         }
-        rr_pass_destroy(pass);
         rr_search_adopt(s, without(&s->trunk, cheapest, activity, probe));
         free(activity);
         rr_polish(s, 4);

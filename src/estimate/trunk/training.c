@@ -159,3 +159,13 @@ double rr_training_rss(const rr_training *t, const rr_trunk *trunk) {
     rr_pass_destroy(pass);
     return rss;
 }
+
+float *rr_probe_activity(const rr_training *t, const rr_trunk *trunk) {
+    const rr_table *probe = &t->probe;
+    float *activity = RR_NEW(float, (size_t)rr_graph_nodes(&trunk->graph) * probe->stride);
+    rr_pass *pass = rr_pass_create(&trunk->graph, probe->rows);
+    rr_pass_run(pass, trunk->value, probe, 0, probe->rows,
+                &(rr_pass_output){.stride = probe->stride, .activity = activity});
+    rr_pass_destroy(pass);
+    return activity;
+}

@@ -49,5 +49,7 @@ double rr_training_pass(const rr_training *t, rr_pass *pass, const rr_trunk *tru
                         size_t count, float *gradient);
 /* Collective. The residual sum of squares of a trunk. */
 double rr_training_rss(const rr_training *t, const rr_trunk *trunk);
+/* Local. Each node's values on the probe rows, t->probe.stride apart. The caller frees them. */
+float *rr_probe_activity(const rr_training *t, const rr_trunk *trunk);
 
 #endif
