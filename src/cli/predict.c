@@ -27,8 +27,7 @@ static void print_rows(const double *values, size_t rows, size_t outputs, char *
 }
 
 /* Holds one block of rows at a time. */
-static rr_status stream(const rr_fitted *model, rr_table *table, const int *columns,
-                        rr_error *err) {
+static rr_status stream(const rr_fitted *model, rr_matching *matching, rr_error *err) {
     const size_t width = (size_t)model->variable_count;
     const size_t outputs = (size_t)rr_network_outputs(&model->network);
     const size_t block = (BLOCK_VALUES / (width + outputs) / ROW_MULTIPLE + 1) * ROW_MULTIPLE;
@@ -39,9 +38,8 @@ static rr_status stream(const rr_fitted *model, rr_table *table, const int *colu
     for (bool more = true, first = true; more && !ferror(stdout); first = false) {
         size_t rows = 0;
         for (; rows < block; rows++) {
-            RR_TRY(rr_table_next(table, &more, err));
+            RR_TRY(rr_match_next(matching, values + rows * width, &more, err));
             if (!more) break;
-            RR_TRY(rr_match_row(model, table, columns, values + rows * width, err));
         }
         rr_predictor_run(predictor, rows, values, predictions);
         if (first) print_header(outputs);
@@ -57,15 +55,15 @@ done:
 
 static rr_status predict(const rr_fitted *model, const char *operand,
                          const rr_data_options *reading, rr_error *err) {
-    int *columns = RR_NEW(int, model->variable_count);
+    rr_matching matching = {0};
     rr_data_file data;
     rr_status status;
     RR_TRY(rr_data_open(&data, operand, reading, model->variables[0].name, err));
-    RR_TRY(rr_match_columns(model, &data.table, columns, err));
-    RR_TRY(stream(model, &data.table, columns, err));
+    RR_TRY(rr_match_open(&matching, model, &data.table, err));
+    RR_TRY(stream(model, &matching, err));
 done:
+    rr_match_close(&matching);
     rr_data_close(&data);
-    free(columns);
     return status;
 }
 

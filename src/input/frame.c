@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "input/columns.h"
 
 /* Every row of the columns that are read: the inputs, then the response. */
@@ -30,6 +31,10 @@ static rr_status read_rows(loading *load, rr_table *table, rr_error *err) {
         bool found;
         RR_CHECK(rr_table_next(table, &found, err));
         if (!found) break;
+        if (table->in_summary) {
+            rr_table_skip_summary(table);
+            break;
+        }
         load->values =
             rr_reserve(load->values, &load->capacity, row + 1, load->count * sizeof(double));
         double *values = load->values + row * load->count;
@@ -84,7 +89,7 @@ static rr_status refuse_few_rows(const loading *load, const rr_table *table, siz
     for (const rr_column *column = load->columns; column < load->columns + load->count; column++)
         if (column->kept && column->missing > worst->missing) worst = column;
     rr_error_set(err, "%s has %zu complete row%s, and a fit needs 2", table->name, rows,
-                 rows == 1 ? "" : "s");
+                 rr_plural(rows));
     if (!worst->missing) return RR_BAD_INPUT;
     return RR_FAIL(err, RR_BAD_INPUT, "%s; column %d (%s) is missing in %zu", err->text,
                    worst->variable.position + 1, worst->variable.name, worst->missing);

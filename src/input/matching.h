@@ -5,11 +5,20 @@
 #include "input/fitted.h"
 #include "input/table.h"
 
-/* Sets each variable's column: by name or, in a table without a header, by position. */
-rr_status rr_match_columns(const rr_fitted *model, const rr_table *table, int *columns,
-                           rr_error *err);
-/* Sets each variable's value in the table's current row; NaN where it is missing. */
-rr_status rr_match_row(const rr_fitted *model, rr_table *table, const int *columns, double *values,
-                       rr_error *err);
+/* {0} is an empty value that may be closed. */
+typedef struct {
+    const rr_fitted *model;
+    rr_table *table;
+    int *columns;                   /* Of each variable. */
+    struct rr_spelling **spellings; /* Of each variable's levels, sorted. */
+} rr_matching;
+
+/* Finds each variable's column: by name or, in a table without a header, by position. Borrows the
+ * model and the table. Close it whatever the status. */
+rr_status rr_match_open(rr_matching *matching, const rr_fitted *model, rr_table *table,
+                        rr_error *err);
+/* Sets each variable's value in the next row, if there is one; NaN where it is missing. */
+rr_status rr_match_next(rr_matching *matching, double *values, bool *found, rr_error *err);
+void rr_match_close(rr_matching *matching);
 
 #endif

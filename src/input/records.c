@@ -56,15 +56,17 @@ rr_status rr_records_open(rr_records *in, FILE *file, const char *name, rr_error
     return RR_OK;
 }
 
-/* Afterwards a whole line starts at the position, unless the text has ended. */
+/* Afterwards a whole line starts at the position, unless the text has ended. A block more is kept
+ * in view, so that a fork can see whether the text ends soon. */
 static rr_status need_line(rr_records *in, rr_error *err) {
-    while (in->position == in->complete && in->file && !in->rehearsing) {
-        in->size -= in->position;
-        memmove(in->buffer, in->buffer + in->position, in->size);
-        in->position = in->complete = 0;
-        do RR_CHECK(read_block(in, err));
-        while (!in->complete && in->file);
-    }
+    if (!in->file || in->rehearsing) return RR_OK;
+    if (in->position < in->complete && in->size - in->position >= BLOCK) return RR_OK;
+    in->size -= in->position;
+    in->complete -= in->position;
+    memmove(in->buffer, in->buffer + in->position, in->size);
+    in->position = 0;
+    do RR_CHECK(read_block(in, err));
+    while (!in->complete && in->file);
     return RR_OK;
 }
 
@@ -174,6 +176,19 @@ rr_status rr_records_next(rr_records *in, rr_error *err) {
     if (!split_in_place(in)) RR_CHECK(split_quoted(in, err));
     if (!in->count) add_cell(in, (rr_cell){"", 0});
     return in->count > RR_MOST_COLUMNS ? refuse_length(in, in->line, err) : RR_OK;
+}
+
+rr_records rr_records_fork(const rr_records *in) {
+    const size_t size = in->complete - in->position;
+    return (rr_records){.name = in->name,
+                        .separator = in->separator,
+                        .rehearsing = true,
+                        .next_line = in->next_line,
+                        .file = in->file,
+                        .buffer = rr_copy(in->buffer + in->position, size, 1),
+                        .size = size,
+                        .capacity = size,
+                        .complete = size};
 }
 
 bool rr_records_blank(const rr_records *in) {

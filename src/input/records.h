@@ -20,7 +20,7 @@ typedef struct {
     rr_cell *cells;
     bool quoted;
 
-    FILE *file;
+    FILE *file; /* NULL once all of it is buffered. */
     char *buffer;
     size_t size, capacity, complete; /* Whole lines end at `complete`. */
     size_t cell_capacity;
@@ -32,6 +32,8 @@ typedef struct {
 rr_status rr_records_open(rr_records *in, FILE *file, const char *name, rr_error *err);
 /* A blank line is a record of one empty cell. */
 rr_status rr_records_next(rr_records *in, rr_error *err);
+/* A second reader, of the buffered lines after the last record. Close it too. */
+rr_records rr_records_fork(const rr_records *in);
 /* Whether every cell of the last record is empty. */
 bool rr_records_blank(const rr_records *in);
 void rr_records_close(rr_records *in);

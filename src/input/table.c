@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "input/footer.h"
 #include "input/layout.h"
-#include "input/preview.h"
 
 enum { BLOCK_CELLS = 1 << 17 };
 
@@ -69,74 +69,21 @@ void rr_table_close(rr_table *table) {
     *table = (rr_table){0};
 }
 
-/* Skips blank rows and remarks. */
-static rr_status next_filled(rr_table *table, bool *found, rr_error *err) {
-    rr_records *in = &table->records;
-    for (;;) {
-        RR_CHECK(rr_records_next(in, err));
-        *found = in->count > 0;
-        if (!*found) return RR_OK;
-        /* In a table of one column, "" is how a missing value is written. */
-        if (rr_records_blank(in) && !(in->quoted && table->columns == 1))
-            table->blank_rows += in->count > 1;
-        else if (!rr_is_remark(in))
-            return RR_OK;
-    }
-}
-
-static size_t cells_without_padding(const rr_records *in, size_t least) {
-    size_t count = in->count;
-    while (count > least && !in->cells[count - 1].length) count--;
-    return count;
-}
-
-/* Such as "Source: ...": text that cannot be a row of this table. */
-static bool is_prose(const rr_table *table) {
-    const rr_records *in = &table->records;
-    const size_t columns = (size_t)table->columns;
-    const bool alone = columns > 1 && cells_without_padding(in, 1) == 1;
-    const bool fits = cells_without_padding(in, columns) == columns;
-    const rr_cell first = in->cells[0];
-    if ((fits && !alone) || rr_cell_classify(first) != RR_CELL_TEXT) return false;
-    if (table->kinds[0] == RR_COLUMN_NUMERIC) return true;
-    return !fits && (memmem(first.text, first.length, ": ", 2) ||
-                     (alone && memchr(first.text, ' ', first.length)));
-}
-
-static rr_status skip_footnotes(rr_table *table, bool *found, rr_error *err) {
-    const size_t line = table->records.line;
-    while (*found && is_prose(table)) RR_CHECK(next_filled(table, found, err));
-    if (*found)
-        return RR_FAIL(err, RR_BAD_INPUT,
-                       "%s:%zu: this line is text, not a row of the table's %d columns",
-                       table->name, line, table->columns);
-    rr_text_add(&table->notes, "the text from line %zu on is taken for footnotes and skipped\n",
-                line);
-    return RR_OK;
-}
-
-static rr_status next_record(rr_table *table, bool *found, rr_error *err) {
-    const rr_records *in = &table->records;
-    RR_CHECK(next_filled(table, found, err));
-    if (!*found) return RR_OK;
-    if (is_prose(table)) return skip_footnotes(table, found, err);
-    const size_t count = cells_without_padding(in, (size_t)table->columns);
-    if (count == (size_t)table->columns) return RR_OK;
-    return RR_FAIL(err, RR_BAD_INPUT,
-                   "%s:%zu: this row has %zu cell%s, but the table has %d columns", table->name,
-                   in->line, count, count == 1 ? "" : "s", table->columns);
-}
-
 rr_status rr_table_next(rr_table *table, bool *found, rr_error *err) {
     if (table->blocks.read) {
         if (table->block_next == table->block_rows) RR_CHECK(read_block(table, err));
         *found = table->block_rows > 0;
         table->block_next += *found;
     } else {
-        RR_CHECK(next_record(table, found, err));
+        RR_CHECK(rr_footer_next_row(table, found, err));
     }
     table->rows += *found;
     return RR_OK;
+}
+
+void rr_table_skip_summary(rr_table *table) {
+    table->rows--;
+    rr_footer_note_summary(table);
 }
 
 static size_t block_index(const rr_table *table, int column) {

@@ -32,12 +32,14 @@ typedef struct {
     rr_column_kind *kinds; /* What the first rows hold. */
     size_t header_line;
     size_t rows, blank_rows; /* So far. Blank rows count only if they hold separators. */
-    rr_text notes;           /* Lines that say what was skipped or left out. */
+    bool in_summary; /* The current row is "Total", "Mean" or the like, and no data follow. */
+    rr_text notes;   /* Lines that say what was skipped or left out. */
 
     rr_arena *arena;
     int *by_name; /* The columns, sorted. */
     rr_records records;
-    char *marks; /* Each column's decimal mark; 0 if nothing has shown it. */
+    char *marks;          /* Each column's decimal mark; 0 if nothing has shown it. */
+    unsigned labels_seen; /* A bit for each such word that has opened a row. */
     rr_blocks blocks;
     size_t block_rows, block_next;
     double *block_numbers;
@@ -54,7 +56,9 @@ void rr_table_close(rr_table *table);
 
 /* Moves to the next row, if there is one. */
 rr_status rr_table_next(rr_table *table, bool *found, rr_error *err);
-/* A cell of that row: finite, or NaN if it is missing. */
+/* Takes back a row that is in the summary, with a note. Read no further. */
+void rr_table_skip_summary(rr_table *table);
+/* A cell of the current row: finite, or NaN if it is missing. */
 rr_status rr_table_number(rr_table *table, int column, double *value, rr_error *err);
 /* Valid until the next call. */
 rr_cell rr_table_text(rr_table *table, int column);

@@ -110,6 +110,25 @@ def test_predict_names_what_is_wrong(relurate, fitted, text, message):
     assert message in done.stderr and not done.stdout
 
 
+@pytest.mark.parametrize("last, rows, note", [
+    ("Total,2,4,6,", 3, "line 4 may be a summary"), (",Total,4,6,", 2, "taken for a summary"),
+    (",,,,Total", 2, "taken for a summary")])
+def test_predict_keeps_a_summary_that_it_can_read(relurate, fitted, last, rows, note):
+    text = f"tag,age,rain fall,idle,kind\nA,1,2,3,oak\nB,1,2,3,OAK\n{last}\n"
+    done = relurate("predict", fitted[0], "-", input=text)
+    lines = done.stdout.split()[1:]
+    assert len(lines) == rows and lines[0] == lines[1] and note in done.stderr
+
+
+def test_a_level_may_be_respelt_unless_two_are_alike(relurate, tmp_path):
+    table = plane(120, 12).assign(c=["2", "10", "Oak", "oak", "elm", "0.5"] * 20)
+    fit(relurate, tmp_path, table.assign(y=table.c.str.len()), "--categorical", "c", "--folds", 0)
+    model, few = tmp_path / "model.h5", table[:3].assign(c=["2", "10", "elm"])
+    np.testing.assert_array_equal(predict(relurate, model, few.assign(c=["2.0", "1e1", "ELM"])),
+                                  predict(relurate, model, few))
+    assert "'OAK'" in relurate("predict", model, "-", input="a,b,c\n1,1,OAK\n", status=2).stderr
+
+
 def test_no_file_is_overwritten_unasked(relurate, fitted):
     model, data = fitted[0], fitted[0].with_name("train.csv")
     before = model.read_bytes(), data.read_bytes()

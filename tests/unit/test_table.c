@@ -71,6 +71,8 @@ static void every_dialect_gives_the_same_numbers(void **state) {
         {"a,b,y\n" ROWS "\nSource: our office, 2024\nAll rights reserved\n", "3", true},
         {"a,b,y\n" ROWS ",,\nProvisional,,\n\x1A", "3", true},
         {"a,b,y\n" ROWS "..,1,2\n1,\u2013,2\n", "3", true},
+        {"a,b,y\n" ROWS "Total,1049,24.25\n", "3", true},
+        {"a,b,y\n" ROWS "Sum:,1049\n", "3", true},
         {"a,850,y\n" ROWS, "3", true},
         {ROWS, "3", false},
         {"A title\n" ROWS, "3", false},
@@ -115,6 +117,44 @@ static void levels_that_look_alike_are_pointed_out(void **state) {
     assert_int_equal(frame.variables[0].level_count, 2);
     assert_non_null(strstr(notes, "'oak' and 'Oak' are taken for different levels"));
     rr_frame_free(&frame);
+}
+
+static void a_summary_is_skipped_but_a_level_is_not(void **state) {
+    (void)state;
+    const struct {
+        const char *ending;
+        size_t data_rows;
+    } cases[] = {{"Total,10,10\n", 0},
+                 {",,\n\"Grand Total (n = 4)\",10,10\n\nSource: us\n", 0},
+                 {"Min,1,1\nMEAN,2.5,2.5\nMax,4,4", 0},
+                 {"average,5,5\na,6,6\n", 2},
+                 {"total,5,5\ntotal,6,6\n", 2},
+                 {"mean,5,5\na,6,6\nmean,7,7\nSum,28,28\n", 3},
+                 {"Max,5,5\n", 1},
+                 {"Total knee,5,5\n", 1}};
+    for (size_t i = 0; i < RR_COUNT(cases); i++) {
+        char *text = rr_format("k,x,y\na,1,1\nb,2,2\na,3,3\nb,4,4\n%s", cases[i].ending);
+        rr_frame frame = loaded(text, "y");
+        assert_int_equal(frame.rows, 4 + cases[i].data_rows);
+        assert_int_equal(frame.missing_rows, 0);
+        if (!cases[i].data_rows) assert_non_null(strstr(notes, "taken for a summary"));
+        rr_frame_free(&frame);
+        free(text);
+    }
+}
+
+/* The label comes before the end of a block, and the end of the text after it. */
+static void a_summary_may_straddle_blocks(void **state) {
+    (void)state;
+    enum { COUNT = (1 << 18) / 8 - 3 };
+    rr_text text = {0};
+    rr_text_add(&text, "k,xxx,y\n");
+    for (int i = 0; i < COUNT; i++) rr_text_add(&text, "a,%03d,1\n", i % 1000);
+    rr_text_add(&text, "Sum,1,2\nMean,1,2\nMax,1,2\n");
+    rr_frame frame = loaded(text.chars, "y");
+    assert_int_equal(frame.rows, COUNT);
+    rr_frame_free(&frame);
+    free(text.chars);
 }
 
 static void names_may_be_numbers(void **state) {
@@ -189,6 +229,8 @@ static void rows_may_straddle_blocks(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_dialect_gives_the_same_numbers),
                                        cmocka_unit_test(text_is_encoded_or_left_out),
+                                       cmocka_unit_test(a_summary_is_skipped_but_a_level_is_not),
+                                       cmocka_unit_test(a_summary_may_straddle_blocks),
                                        cmocka_unit_test(names_may_be_numbers),
                                        cmocka_unit_test(levels_that_look_alike_are_pointed_out),
                                        cmocka_unit_test(doubts_name_line_and_column),
