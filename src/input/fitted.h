@@ -3,6 +3,7 @@
 #ifndef RR_INPUT_FITTED_H
 #define RR_INPUT_FITTED_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -66,6 +67,12 @@ static inline double rr_map_input(const rr_input_map *map, const double *values)
     const double v = map->level == RR_NUMERIC ? value : value == map->level;
     const double raised = v < map->low ? map->low : v;
     return ((raised > map->high ? map->high : raised) - map->offset) * map->scale;
+}
+
+static inline bool rr_row_is_complete(const double *values, size_t count) {
+    bool complete = true;
+    for (size_t j = 0; j < count; j++) complete &= !isnan(values[j]);
+    return complete;
 }
 
 typedef struct rr_predictor rr_predictor;

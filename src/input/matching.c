@@ -131,14 +131,14 @@ rr_status rr_match_open(rr_matching *matching, const rr_fitted *model, rr_table 
     return match_columns(model, table, matching->columns, err);
 }
 
-/* A row of means may well be a point to predict at, so a summary is kept if it can be read. */
+/* A row of means may well be a point to predict at, so a summary is kept if it is complete. */
 rr_status rr_match_next(rr_matching *matching, double *values, bool *found, rr_error *err) {
     rr_table *table = matching->table;
     RR_CHECK(rr_table_next(table, found, err));
     if (!*found) return RR_OK;
     const rr_status status = read_row(matching, values, err);
     if (!table->in_summary) return status;
-    *found = status == RR_OK;
+    *found = status == RR_OK && rr_row_is_complete(values, (size_t)matching->model->variable_count);
     if (*found)
         rr_text_add(&table->notes,
                     "line %zu may be a summary row; it is predicted like any other\n",

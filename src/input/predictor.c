@@ -25,12 +25,6 @@ rr_predictor *rr_predictor_create(const rr_fitted *model) {
     return predictor;
 }
 
-static bool is_complete(const double *values, size_t count) {
-    bool complete = true;
-    for (size_t j = 0; j < count; j++) complete &= !isnan(values[j]);
-    return complete;
-}
-
 static void run_block(rr_predictor *predictor, size_t rows, const double *values, double *out) {
     const rr_fitted *model = predictor->model;
     const size_t inputs = (size_t)model->network.width[0], width = (size_t)model->variable_count;
@@ -40,7 +34,7 @@ static void run_block(rr_predictor *predictor, size_t rows, const double *values
             predictor->inputs[i * inputs + j] = rr_map_input(&model->inputs[j], values + i * width);
     rr_evaluator_run(predictor->evaluator, rows, predictor->inputs, out);
     for (size_t i = 0; i < rows; i++) {
-        const bool complete = is_complete(values + i * width, width);
+        const bool complete = rr_row_is_complete(values + i * width, width);
         for (double *value = out + i * outputs; value < out + (i + 1) * outputs; value++) {
             if (fabs(*value) > model->clip) *value = copysign(model->clip, *value);
             *value = complete ? model->offset + model->scale * *value : NAN;

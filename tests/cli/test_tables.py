@@ -111,8 +111,8 @@ def test_predict_names_what_is_wrong(relurate, fitted, text, message):
 
 
 @pytest.mark.parametrize("last, rows, note", [
-    ("Total,2,4,6,", 3, "line 4 may be a summary"), (",Total,4,6,", 2, "taken for a summary"),
-    (",,,,Total", 2, "taken for a summary")])
+    ("Mean,1,2,3,oak", 3, "line 4 may be a summary"), ("Total,2,4,6,", 2, "taken for a summary"),
+    (",Total,4,6,", 2, "taken for a summary"), (",,,,Total", 2, "taken for a summary")])
 def test_predict_keeps_a_summary_that_it_can_read(relurate, fitted, last, rows, note):
     text = f"tag,age,rain fall,idle,kind\nA,1,2,3,oak\nB,1,2,3,OAK\n{last}\n"
     done = relurate("predict", fitted[0], "-", input=text)
