@@ -154,7 +154,7 @@ static const char *reason_to_leave_out(const rr_column *column, const rr_table *
 }
 
 /* "Oak" may be a slip for "oak", but "Aa" is another genotype than "aa". */
-static void note_similar_levels(const rr_variable *variable, rr_table *table) {
+static bool note_similar_levels(const rr_variable *variable, rr_table *table) {
     for (int i = 1; i < variable->level_count; i++)
         for (int k = 0; k < i; k++) {
             const char *a = variable->levels[k], *b = variable->levels[i];
@@ -162,8 +162,23 @@ static void note_similar_levels(const rr_variable *variable, rr_table *table) {
             rr_text_add(&table->notes,
                         "column %d (%.60s): '%.40s' and '%.40s' are taken for different levels\n",
                         variable->position + 1, variable->name, a, b);
-            return;
+            return true;
         }
+    return false;
+}
+
+/* A slip that looks like no other level, or only to the eye, still shows by being alone. */
+static void note_lone_level(const rr_variable *variable, rr_table *table, const double *values,
+                            size_t stride) {
+    size_t *rows = RR_NEW(size_t, variable->level_count);
+    for (size_t i = 0; i < table->rows; i++)
+        if (!isnan(values[i * stride])) rows[(int)values[i * stride]]++;
+    int lone = 0;
+    while (lone < variable->level_count && rows[lone] != 1) lone++;
+    if (lone < variable->level_count)
+        rr_text_add(&table->notes, "column %d (%.60s): the level '%.40s' has only one row\n",
+                    variable->position + 1, variable->name, variable->levels[lone]);
+    free(rows);
 }
 
 rr_status rr_column_screen(rr_column *column, rr_table *table, const double *values, size_t stride,
@@ -183,8 +198,8 @@ rr_status rr_column_screen(rr_column *column, rr_table *table, const double *val
     if (reason)
         rr_text_add(&table->notes, "column %d (%.60s) is left out: %s\n", variable->position + 1,
                     variable->name, reason);
-    else if (!column->numbers)
-        note_similar_levels(variable, table);
+    else if (variable->level_count && !column->numbers && !note_similar_levels(variable, table))
+        note_lone_level(variable, table, values, stride);
     return RR_OK;
 }
 

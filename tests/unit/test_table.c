@@ -117,6 +117,9 @@ static void levels_that_look_alike_are_pointed_out(void **state) {
     assert_int_equal(frame.variables[0].level_count, 2);
     assert_non_null(strstr(notes, "'oak' and 'Oak' are taken for different levels"));
     rr_frame_free(&frame);
+    frame = loaded("k,y\n\u00E9,1\nb,2\n\u00E9,3\nb,4\ne\u0301,5\nb,6\n", "y");
+    assert_non_null(strstr(notes, "the level 'e\u0301' has only one row"));
+    rr_frame_free(&frame);
 }
 
 static void a_summary_is_skipped_but_a_level_is_not(void **state) {
