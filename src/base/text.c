@@ -52,3 +52,14 @@ double rr_misspelling(const char *typed, const char *known) {
     /* An abbreviation, or a name with an ending. */
     return RR_MIN(m, n) >= 3 && !strncasecmp(typed, known, RR_MIN(m, n)) ? 3 : INFINITY;
 }
+
+const char *rr_nearest_name(const char *typed, const char *const *known, size_t count) {
+    const char *nearest = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const double slip = rr_misspelling(typed, known[i]);
+        if (slip < least) nearest = known[i];
+        least = fmin(least, slip);
+    }
+    return nearest;
+}

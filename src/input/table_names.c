@@ -1,5 +1,4 @@
 /* Finds a table's columns by name. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,9 +12,9 @@ static rr_status refuse_name(const rr_table *table, const char *name, rr_error *
                        "%s has no header, so no column '%s'; give a number from 1 to %d",
                        table->name, name, table->columns);
     rr_error_set(err, "%s has no column '%s'; ", table->name, name);
-    for (int j = 0; j < table->columns; j++)
-        if (strlen(name) > 3 && isfinite(rr_misspelling(name, table->names[j])))
-            return RR_FAIL(err, RR_BAD_INPUT, "%sthe nearest is '%s'", err->text, table->names[j]);
+    const char *nearest =
+        strlen(name) > 3 ? rr_nearest_name(name, table->names, (size_t)table->columns) : NULL;
+    if (nearest) return RR_FAIL(err, RR_BAD_INPUT, "%sthe nearest is '%s'", err->text, nearest);
     for (int j = 0; j < RR_MIN(table->columns, NAMES_SHOWN); j++)
         rr_error_set(err, "%s%s'%.40s'", err->text, j ? ", " : "it has ", table->names[j]);
     return RR_FAIL(err, RR_BAD_INPUT, "%s%s", err->text,

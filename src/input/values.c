@@ -64,9 +64,9 @@ static void set_number(rr_document *doc, rr_node *node, double value) {
 }
 
 static const char *nearest_word(const rr_node *node) {
-    for (const char *const *word = node->key->words; word && *word; word++)
-        if (isfinite(rr_misspelling(node->text, *word))) return *word;
-    return NULL;
+    size_t count = 0;
+    while (node->key->words && node->key->words[count]) count++;
+    return rr_nearest_name(node->text, node->key->words, count);
 }
 
 /* What was likely meant. */

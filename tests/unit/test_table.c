@@ -191,6 +191,7 @@ static void doubts_name_line_and_column(void **state) {
         {"1,2x,3\n" ROWS, "3", "t.csv:1: this line mixes names and numbers"},
         {"a,a,y\n" ROWS, "y", "both named 'a'"},
         {"a,b,yield\n" ROWS, "yeild", "the nearest is 'yield'"},
+        {"gene_10,gene_11,gene_27\n" ROWS, "gene-27", "the nearest is 'gene_27'"},
         {ROWS, "y", "has no header"},
         {ROWS, "4", "its numbers are 1 to 3"},
         {"a,b,y\n", "y", "no rows of data"},
