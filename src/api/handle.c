@@ -37,6 +37,9 @@ relurate_model *rr_handle_create(void) {
                                        .held_out_rmse = NAN,
                                        .held_out_linear_rmse = NAN,
                                        .held_out_constant_rmse = NAN,
+                                       .held_out_se = NAN,
+                                       .inlier_rmse = NAN,
+                                       .inlier_linear_rmse = NAN,
                                        .limits = {NAN, NAN, NAN, NAN},
                                        .seconds = NAN};
     model->sup_error = model->sup_error_bound = NAN;

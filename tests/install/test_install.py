@@ -87,6 +87,9 @@ def test_misuse_is_refused_with_its_cause(prefix, tmp_path):
     assert len(lines) == len(causes)
     for line, cause in zip(lines, causes):
         assert line.startswith("2 ") and cause in line
+    with h5py.File(tmp_path / "line.h5") as constructed:
+        for name in ("held_out_se", "inlier_rmse", "inlier_linear_rmse"):
+            assert pd.isna(constructed["table"][name][0])
 
 
 def test_the_library_exports_its_header_and_no_more(prefix):
