@@ -27,12 +27,6 @@ static inline double uniform_of(uint64_t bits) {
     return ((double)(int64_t)(bits >> 12) + 0.5) * 0x1p-52;
 }
 
-void rr_random_block(uint64_t key, uint64_t row, uint64_t position, uint64_t bits[2]) {
-    const philox2x64_ctr_t block = block_at(key, row, position);
-    bits[0] = block.v[0];
-    bits[1] = block.v[1];
-}
-
 void rr_random_uniforms(uint64_t key, uint64_t row, const int *places, int count, double *out) {
     for (int k = 0; k < count; k++) {
         const uint64_t j = (uint64_t)(places ? places[k] : k);
@@ -49,8 +43,10 @@ rr_stream rr_stream_open(uint64_t key, uint64_t row) {
 }
 
 uint64_t rr_random_bits(rr_stream *stream) {
-    if (stream->drawn % 2 == 0)
-        rr_random_block(stream->key, stream->row, stream->drawn / 2, stream->bits);
+    if (stream->drawn % 2 == 0) {
+        const philox2x64_ctr_t block = block_at(stream->key, stream->row, stream->drawn / 2);
+        memcpy(stream->bits, block.v, sizeof stream->bits);
+    }
     return stream->bits[stream->drawn++ % 2];
 }
 

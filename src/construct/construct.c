@@ -91,7 +91,7 @@ static rr_network build_layer(const builder *build, int layer) {
     for (int j = 0; j < count; j++) rr_network_free(&components[j]);
     free(components);
     free(parts);
-    if (layer + 1 < build->function->shape.layers) rr_network_clamp(&net, 0, 1);
+    if (layer + 1 < build->function->shape.layers) rr_network_clamp(&net);
     return net;
 }
 

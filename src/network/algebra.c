@@ -125,35 +125,18 @@ rr_network rr_network_scale(double gain) {
     return rr_network_amplify(gain, rr_lg(fabs(gain)));
 }
 
-/* One map, u -> top - u on each of `count` values. */
-static rr_network reflection(int count, double top) {
+/* One map, u -> 1 - u on each of `count` values. */
+static rr_network reflection(int count) {
     rr_network net = rr_network_create(count, 1);
     for (int i = 0; i < count; i++) {
-        rr_network_add(&net, 0, i, RR_BIAS, top);
+        rr_network_add(&net, 0, i, RR_BIAS, 1);
         rr_network_add(&net, 0, i, i, -1);
     }
     return net;
 }
 
-void rr_network_clamp(rr_network *net, double low, double high) {
+void rr_network_clamp(rr_network *net) {
     const int outputs = rr_network_outputs(net);
-    for (int i = 0; i < outputs; i++) rr_network_add(net, net->depth - 1, i, RR_BIAS, -low);
-    if (low != 0) rr_network_sort(net);
-    rr_network_then(net, reflection(outputs, high - low));
-    rr_network_then(net, reflection(outputs, high));
-}
-
-void rr_network_clip(rr_network *net, double bound) {
-    const int last = net->depth - 1;
-    const size_t count = net->count;
-    /* Row 0 becomes n = relu(-u/F) and row 1 p = relu(u/F): the reflection swaps their roles. */
-    for (size_t i = 0; i < count; i++) {
-        const rr_entry entry = net->entries[i];
-        if (entry.layer != last) continue;
-        net->entries[i].value /= -bound;
-        rr_network_add(net, last, 1, entry.column, entry.value / bound);
-    }
-    net->width[net->depth] = 2;
-    rr_network_then(net, reflection(2, 1));
-    rr_network_then(net, rr_network_scale(bound));
+    rr_network_then(net, reflection(outputs));
+    rr_network_then(net, reflection(outputs));
 }

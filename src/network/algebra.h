@@ -37,11 +37,7 @@ rr_network rr_network_scale(double gain);
  * the caller has found affordable. No layers need |g| <= 1. */
 rr_network rr_network_amplify(double gain, int layers);
 
-/* Confines every output to [low,high] within [0,1], by two more maps. The last map's biases, less
- * `low`, must lie in [-1,1]. */
-void rr_network_clamp(rr_network *net, double low, double high);
-
-/* Confines the one output to [-bound,bound], for bound >= 1, by lg(bound) + 2 more maps. */
-void rr_network_clip(rr_network *net, double bound);
+/* Confines every output u to [0,1] by two more maps: 1 - relu(1 - relu(u)). */
+void rr_network_clamp(rr_network *net);
 
 #endif

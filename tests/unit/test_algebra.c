@@ -59,13 +59,12 @@ static void parts_side_by_side_read_their_own_inputs(void **state) {
     }
 }
 
-static void padding_clamping_and_clipping_cost_what_they_state(void **state) {
+static void padding_and_clamping_cost_what_they_state(void **state) {
     (void)state;
     for (int trial = 0; trial < TRIALS; trial++) {
         rr_network net = random_network(3, between(&stream, 1, 3), 1),
                    padded = rr_network_copy(&net);
         const int added = between(&stream, 0, 3);
-        const double bound = 1 + 4 * rr_random_uniform(&stream);
         double x[3];
         random_point(&stream, 3, x);
         const double value = plain_value(&net, x);
@@ -73,18 +72,11 @@ static void padding_clamping_and_clipping_cost_what_they_state(void **state) {
         assert_near(plain_value(&padded, x), value, 1e-14);
         assert_in_box(&padded, net.depth + added, MOST_WIDTH, net.count + 3.0 * added);
 
-        rr_network_clamp(&padded, 0.25, 0.75);
-        assert_near(plain_value(&padded, x), fmin(0.75, fmax(0.25, value)), 1e-14);
+        rr_network_clamp(&padded);
+        assert_near(plain_value(&padded, x), fmin(1, fmax(0, value)), 1e-14);
         assert_int_equal(padded.depth, net.depth + added + 2);
-
-        rr_network large = rr_network_scale(8);
-        const double count = (double)large.count;
-        rr_network_clip(&large, bound);
-        assert_near(plain_value(&large, x), fmin(bound, fmax(-bound, 8 * (x[0] - x[1]))), 1e-14);
-        assert_in_box(&large, 4 + rr_lg(bound) + 2, 4, count + 4 + 8 * rr_lg(bound) + 6);
         rr_network_free(&net);
         rr_network_free(&padded);
-        rr_network_free(&large);
     }
 }
 
@@ -144,7 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(composing_puts_relu_between),
         cmocka_unit_test(parts_side_by_side_read_their_own_inputs),
-        cmocka_unit_test(padding_clamping_and_clipping_cost_what_they_state),
+        cmocka_unit_test(padding_and_clamping_cost_what_they_state),
         cmocka_unit_test(scale_has_any_gain),
         cmocka_unit_test(lemma_4_12_bounds_a_perturbation),
     };
