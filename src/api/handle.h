@@ -24,8 +24,4 @@ relurate_status rr_api_model(rr_status status, relurate_model *made, relurate_mo
 /* Refuses an argument outside [low, high], and NaN. */
 rr_status rr_api_range(const char *name, double value, double low, double high, rr_error *err);
 
-/* The scales that the bounds are safe for, as in `relurate bounds`. */
-#define RR_API_SMALLEST 1e-20
-#define RR_API_LARGEST 1e20
-
 #endif

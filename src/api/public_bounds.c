@@ -6,7 +6,7 @@
 
 static rr_status read_class(const relurate_class *functions, rr_composition *g, rr_error *err) {
     RR_CHECK(rr_api_range("layers", functions->layers, 1, RR_MAX_LAYERS, err));
-    RR_CHECK(rr_api_range("radius", functions->radius, RR_API_SMALLEST, RR_API_LARGEST, err));
+    RR_CHECK(rr_api_range("radius", functions->radius, RR_SMALLEST_SCALE, RR_LARGEST_SCALE, err));
     *g = (rr_composition){.layers = functions->layers, .radius = functions->radius};
     for (int i = 0; i < g->layers; i++) {
         RR_CHECK(rr_api_range("d", g->d[i] = functions->d[i], 1, 1e9, err));
@@ -21,7 +21,7 @@ static rr_status bounds(const relurate_class *functions, double n, double sigma,
     rr_composition g;
     RR_CHECK(read_class(functions, &g, err));
     RR_CHECK(rr_api_range("n", n, 1, RR_LARGEST_N, err));
-    RR_CHECK(rr_api_range("sigma", sigma, 0, RR_API_LARGEST, err));
+    RR_CHECK(rr_api_range("sigma", sigma, 0, RR_LARGEST_SCALE, err));
     const rr_setting setting = rr_class_setting(&g, &(rr_class){NAN, NAN, NAN, NAN}, sigma, n);
     const rr_theory theory = rr_theory_of(&setting);
     *out = (relurate_theory){.bottleneck = (int)theory.bottleneck,

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "construct/construct.h"
 #include "sweep/capacity.h"
+#include "theory/upper.h"
 
 /* Takes the network over. Its inputs are x1, x2, ..., and nothing is mapped. */
 static rr_fitted on_unit_cube(rr_network network, double clip) {
@@ -28,7 +29,7 @@ static rr_status construct(const relurate_function *given, int cells, int precis
     RR_CHECK(rr_api_range("inputs", given->inputs, 1, RR_MAX_INPUTS, err));
     RR_CHECK(rr_api_range("beta", given->beta, 1e-9, RR_MAX_BETA, err));
     if (!isnan(given->radius))
-        RR_CHECK(rr_api_range("radius", given->radius, RR_API_SMALLEST, RR_API_LARGEST, err));
+        RR_CHECK(rr_api_range("radius", given->radius, RR_SMALLEST_SCALE, RR_LARGEST_SCALE, err));
     RR_CHECK(rr_api_range("cells", cells, 1, 1e9, err));
     RR_CHECK(rr_api_range("precision", precision, 0, RR_MAX_PRECISION, err));
     rr_callback callback = {given->inputs, given->value, given->context};

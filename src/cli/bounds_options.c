@@ -6,10 +6,6 @@
 #include "base/phrase.h"
 #include "theory/upper.h"
 
-/* Within these, the squares and products in the bounds stay in the range of a double. */
-#define SMALLEST_SCALE 1e-20
-#define LARGEST_SCALE 1e20
-
 /* The options that are lists, as typed, and those that need a second look. */
 typedef struct {
     const char *n, *d, *t, *beta, *cells, *precision;
@@ -109,8 +105,8 @@ static rr_status refuse_class_options(const rr_option *options, rr_error *err) {
 }
 
 #define NUMBER(place, from, to) .number = &(place), .low = (from), .high = (to)
-#define SCALE(place) NUMBER(place, SMALLEST_SCALE, LARGEST_SCALE)
-#define AMOUNT(place) NUMBER(place, 0, LARGEST_SCALE)
+#define SCALE(place) NUMBER(place, RR_SMALLEST_SCALE, RR_LARGEST_SCALE)
+#define AMOUNT(place) NUMBER(place, 0, RR_LARGEST_SCALE)
 #define COUNT(place, from, to) NUMBER(place, from, to), .whole = true
 
 rr_status rr_bounds_read_options(const rr_call *call, rr_bounds_request *request, rr_error *err) {
@@ -137,7 +133,7 @@ rr_status rr_bounds_read_options(const rr_call *call, rr_bounds_request *request
         {"sparsity", 0, "S", "most non-zero parameters (likewise)", COUNT(networks->sparsity, 1, RR_LARGEST_N)},
         {"train-mse", 0, "MSE", "bound a trained network by its mean training error", AMOUNT(request->asked.train_mse)},
         {"empirical-risk", 0, "R", "bound the risk by the empirical risk, (4.16)", AMOUNT(request->asked.empirical_risk)},
-        {"epsilon", 0, "EPS", "fix epsilon of (O1), (4.16) and (4.17)", NUMBER(choices->epsilon, SMALLEST_SCALE, 1)},
+        {"epsilon", 0, "EPS", "fix epsilon of (O1), (4.16) and (4.17)", NUMBER(choices->epsilon, RR_SMALLEST_SCALE, 1)},
         {"lambda", 0, "LAMBDA", "fix lambda of (O2)", SCALE(choices->lambda)},
         {"approximation", 0, "APP", "assume this App of the class as fitted", AMOUNT(choices->approximation)},
         {"entropy", 0, "H", "assume this H of the class as fitted", AMOUNT(choices->entropy)},
@@ -149,7 +145,7 @@ rr_status rr_bounds_read_options(const rr_call *call, rr_bounds_request *request
         {"details", 0, NULL, "print the full report for every configuration", .flag = &request->details},
         {"set", 0, "KEY=VALUE", "override a key of the sweep file", .list = &request->overrides},
         {"risk", 0, "R", "find the n at which the upper bound reaches R", NUMBER(request->asked.risk, 1e-100, 1e100)},
-        {"delta", 0, "DELTA", "radius of the cover of the class as fitted (default 1/n)", NUMBER(request->delta, 1e-307, LARGEST_SCALE)},
+        {"delta", 0, "DELTA", "radius of the cover of the class as fitted (default 1/n)", NUMBER(request->delta, 1e-307, RR_LARGEST_SCALE)},
         {"gap", 0, "GAP", "optimisation gap Delta_n (default 0)", AMOUNT(choices->gap)},
         {"full", 0, NULL, "never use the cheaper variant of Theorem 4.5", .flag = &choices->full_form},
         {"as-printed", 0, NULL, "base the upper bound on (O1) and H1", .flag = &choices->as_printed},

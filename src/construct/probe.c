@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "construct/points.h"
 #include "construct/taylor.h"
+#include "theory/sizes.h"
 
 enum { MOST_PAIRS = 4096, FEWEST_PAIRS = 256, VALUES_PER_LAYER = 1 << 17, DISTANCES = 13 };
 
@@ -118,7 +119,7 @@ static rr_status probe_component(const rr_function *function, int layer, int com
                                  double *norm, rr_error *err) {
     const double beta = function->shape.beta[layer];
     const rr_interval domain = function->layer[layer].domain;
-    const int degree = (int)ceil(beta) - 1;
+    const int degree = rr_taylor_order(beta);
     probe seen = {.taylor = rr_taylor_create(function, layer, component, degree,
                                              rr_stencil_for(degree, 0, 1)),
                   .degree = degree,

@@ -51,7 +51,7 @@ static bool advance(rr_node *node) {
 typedef struct {
     rr_point point;
     rr_curve curve;
-    rr_choices choices;
+    rr_choice_list choices;
 } walk;
 
 static void take_mapping(walk *at, const rr_node *map, int layer);
@@ -80,7 +80,7 @@ static void take_mapping(walk *at, const rr_node *map, int layer) {
         } else {
             rr_store_value(value, layer < 0 ? (void *)&at->point
                                             : &at->point.problem.target.layers[layer]);
-            rr_choices *list = &at->choices;
+            rr_choice_list *list = &at->choices;
             list->items =
                 rr_reserve(list->items, &list->capacity, list->count + 1, sizeof(rr_choice));
             list->items[list->count++] = (rr_choice){value, layer};
@@ -146,7 +146,7 @@ typedef struct {
     rr_document *doc;
     rr_sweep *sweep;
     walk at;
-    rr_choices *choices; /* Per curve. */
+    rr_choice_list *choices; /* Per curve. */
     size_t capacity, choice_capacity;
     void *seen; /* A search tree of the curves' keys. */
 } expansion;
@@ -166,7 +166,7 @@ static bool is_new(expansion *grid, uint64_t key) {
 static void add_curve(expansion *grid) {
     rr_sweep *sweep = grid->sweep;
     rr_curve *curve = &grid->at.curve;
-    const rr_choices *choices = &grid->at.choices;
+    const rr_choice_list *choices = &grid->at.choices;
     curve->key = curve_key(curve);
     if (!is_new(grid, curve->key)) return;
     curve->origin = rr_node_place(grid->doc, curve->nodes[TARGET_NODE]);
@@ -174,8 +174,8 @@ static void add_curve(expansion *grid) {
     sweep->curves = rr_reserve(sweep->curves, &grid->capacity, index + 1, sizeof(rr_curve));
     sweep->curves[index] = *curve;
     grid->choices = rr_reserve(grid->choices, &grid->choice_capacity, index + 1, sizeof *choices);
-    grid->choices[index] = (rr_choices){choices->count, choices->count,
-                                        rr_copy(choices->items, choices->count, sizeof(rr_choice))};
+    grid->choices[index] = (rr_choice_list){
+        choices->count, choices->count, rr_copy(choices->items, choices->count, sizeof(rr_choice))};
 }
 
 /* Adds one problem's curves: one per estimator and network. */

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     size_t count, capacity;
     rr_choice *items;
-} rr_choices;
+} rr_choice_list;
 
 /* How many points a node spans. */
 double rr_grid_points(const rr_node *node);
@@ -26,6 +26,6 @@ rr_status rr_grid_expand(rr_document *doc, rr_node *root, rr_sweep *sweep);
 rr_status rr_grid_refuse(rr_document *doc, const rr_curve *curve, const rr_fault *fault);
 
 /* Sets the labels and axes of a sweep from each curve's choices. */
-void rr_label_curves(rr_sweep *sweep, const rr_choices *choices);
+void rr_label_curves(rr_sweep *sweep, const rr_choice_list *choices);
 
 #endif

@@ -45,10 +45,10 @@ static const char *setting_name(rr_arena *arena, rr_choice choice) {
 }
 
 /* The caller frees the slots. */
-static slot *compare_curves(const rr_choices *choices, const named *curves, size_t count) {
+static slot *compare_curves(const rr_choice_list *choices, const named *curves, size_t count) {
     slot *slots = RR_NEW(slot, SLOTS_PER_KEY * rr_key_count);
     for (size_t i = 0; i < count; i++) {
-        const rr_choices *own = &choices[curves[i].curve];
+        const rr_choice_list *own = &choices[curves[i].curve];
         for (const rr_choice *choice = own->items; choice < own->items + own->count; choice++) {
             slot *held = &slots[slot_of(*choice)];
             if (!is_shown(*choice)) continue;
@@ -66,11 +66,11 @@ static slot *compare_curves(const rr_choices *choices, const named *curves, size
     return slots;
 }
 
-static void label_group(rr_sweep *sweep, const rr_choices *choices, const named *curves,
+static void label_group(rr_sweep *sweep, const rr_choice_list *choices, const named *curves,
                         size_t count) {
     slot *slots = compare_curves(choices, curves, count);
     for (size_t i = 0; i < count; i++) {
-        const rr_choices *own = &choices[curves[i].curve];
+        const rr_choice_list *own = &choices[curves[i].curve];
         rr_text label = {0};
         rr_text_add(&label, "%s", curves[i].name);
         for (const rr_choice *choice = own->items; choice < own->items + own->count; choice++)
@@ -82,7 +82,7 @@ static void label_group(rr_sweep *sweep, const rr_choices *choices, const named 
     free(slots);
 }
 
-static void list_axes(rr_sweep *sweep, const rr_choices *choices, const named *curves) {
+static void list_axes(rr_sweep *sweep, const rr_choice_list *choices, const named *curves) {
     const size_t slot_count = SLOTS_PER_KEY * rr_key_count;
     slot *slots = compare_curves(choices, curves, sweep->curve_count);
     size_t *axis = RR_NEW(size_t, slot_count);
@@ -113,7 +113,7 @@ static int compare_names(const void *a, const void *b) {
 }
 
 /* Curves that differ only in long formulas or in lists get a number. */
-static void number_group(rr_sweep *sweep, const rr_choices *choices, const named *curves,
+static void number_group(rr_sweep *sweep, const rr_choice_list *choices, const named *curves,
                          size_t count) {
     (void)choices;
     for (size_t i = 0; count > 1 && i < count; i++)
@@ -121,8 +121,9 @@ static void number_group(rr_sweep *sweep, const rr_choices *choices, const named
             RR_ARENA_FORMAT(sweep->arena, "%s #%zu", curves[i].name, i + 1);
 }
 
-static void for_each_name(rr_sweep *sweep, const rr_choices *choices, named *curves,
-                          void (*visit)(rr_sweep *, const rr_choices *, const named *, size_t)) {
+static void for_each_name(rr_sweep *sweep, const rr_choice_list *choices, named *curves,
+                          void (*visit)(rr_sweep *, const rr_choice_list *, const named *,
+                                        size_t)) {
     qsort(curves, sweep->curve_count, sizeof *curves, compare_names);
     for (size_t first = 0, end = 0; first < sweep->curve_count; first = end) {
         while (end < sweep->curve_count && !strcmp(curves[first].name, curves[end].name)) end++;
@@ -130,7 +131,7 @@ static void for_each_name(rr_sweep *sweep, const rr_choices *choices, named *cur
     }
 }
 
-void rr_label_curves(rr_sweep *sweep, const rr_choices *choices) {
+void rr_label_curves(rr_sweep *sweep, const rr_choice_list *choices) {
     named *curves = RR_NEW(named, sweep->curve_count);
     for (size_t i = 0; i < sweep->curve_count; i++)
         curves[i] = (named){target_name(sweep->arena, &sweep->curves[i].problem.target), i};

@@ -104,7 +104,7 @@ static void add_class_bounds(const rr_setting *setting, const rr_choices *choice
 
 static void add_best_class(const rr_setting *setting, const rr_choices *choices,
                            rr_theory *theory) {
-    const rr_construction best = rr_best_class(setting, choices);
+    const rr_costed_network best = rr_best_class(setting, choices);
     theory->upper_bound = at_most(best.cost, theory->trivial_bound);
     theory->upper_bound_vacuous = is_vacuous(theory->upper_bound, theory->trivial_bound);
     const bool chosen = choices->cells[0] > 0 && !isnan(best.cost) &&

@@ -10,7 +10,7 @@ typedef struct {
     rr_size_cost *cost;
     const void *context;
     rr_unit_layer layers[RR_MAX_LAYERS];
-    rr_construction best;
+    rr_costed_network best;
     rr_size components[RR_MAX_LAYERS]; /* Those of `best`. */
 } search;
 
@@ -135,8 +135,8 @@ static void polish(search *s) {
     }
 }
 
-rr_construction rr_cheapest_construction(const rr_composition *g, bool allow_variant, double finest,
-                                         rr_size_cost *cost, const void *context) {
+rr_costed_network rr_cheapest_construction(const rr_composition *g, bool allow_variant,
+                                           double finest, rr_size_cost *cost, const void *context) {
     search s = {g, allow_variant, cost, context, .best.cost = INFINITY};
     rr_rescale_composition(g, NULL, s.layers);
     /* If the smallest network will not do, none will. */

@@ -11,7 +11,7 @@ typedef struct {
     rr_resolution resolutions[RR_MAX_LAYERS];
     rr_size size;
     double cost;
-} rr_construction;
+} rr_costed_network;
 
 /* What a network of this size costs; not finite if it will not do. */
 typedef double rr_size_cost(const rr_size *size, const void *context);
@@ -21,8 +21,8 @@ typedef double rr_size_cost(const rr_size *size, const void *context);
 bool rr_layer_takes_variant(const rr_composition *g, int layer);
 
 /* The network of least cost. Errors below `finest` are not worth their size. */
-rr_construction rr_cheapest_construction(const rr_composition *g, bool allow_variant, double finest,
-                                         rr_size_cost *cost, const void *context);
+rr_costed_network rr_cheapest_construction(const rr_composition *g, bool allow_variant,
+                                           double finest, rr_size_cost *cost, const void *context);
 
 /* The least sup error of a construction within the limits; INFINITY if none fits. */
 double rr_least_error_within(const rr_composition *g, bool allow_variant, const rr_class *limits);

@@ -33,9 +33,9 @@ static double risk_bound(const rr_size *size, const void *context) {
                                : rr_oracle_sharp(&oracle, excess, choices->lambda);
 }
 
-static rr_construction chosen_class(const objective *goal) {
+static rr_costed_network chosen_class(const objective *goal) {
     const rr_composition *g = &goal->setting->functions;
-    rr_construction chosen = {0};
+    rr_costed_network chosen = {0};
     for (int i = 0; i < g->layers; i++)
         chosen.resolutions[i] =
             (rr_resolution){goal->choices->cells[i], goal->choices->precision[i],
@@ -47,10 +47,10 @@ static rr_construction chosen_class(const objective *goal) {
     return chosen;
 }
 
-rr_construction rr_best_class(const rr_setting *setting, const rr_choices *choices) {
+rr_costed_network rr_best_class(const rr_setting *setting, const rr_choices *choices) {
     const objective goal = {setting, choices, log(setting->n)};
     if (!rr_radius_known(&setting->functions) || isnan(rr_trivial_bound(setting) + setting->sigma))
-        return (rr_construction){.cost = NAN};
+        return (rr_costed_network){.cost = NAN};
     if (choices->cells[0] > 0) return chosen_class(&goal);
     return rr_cheapest_construction(&setting->functions, !choices->full_form,
                                     setting->networks.clip / sqrt(setting->n), risk_bound, &goal);

@@ -135,7 +135,7 @@ typedef struct {
 
 static void try_all(const rr_setting *setting, rr_choices *choices, int layer, optimum *best) {
     if (layer == setting->functions.layers) {
-        const rr_construction tried = rr_best_class(setting, choices);
+        const rr_costed_network tried = rr_best_class(setting, choices);
         const rr_class *limits = &setting->networks;
         best->bound = fmin(best->bound, tried.cost);
         if (tried.size.depth <= limits->depth && tried.size.width <= limits->width &&
