@@ -5,7 +5,8 @@
 
 #include "api/handle.h"
 #include "base/launcher.h"
-#include "input/sweep.h"
+#include "input/table_method.h"
+#include "model/problem.h"
 #include "regress/regress.h"
 
 static void finish_mpi(void) {

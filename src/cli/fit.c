@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/data_file.h"
 #include "estimate/fit.h"
-#include "input/sweep.h"
+#include "input/table_method.h"
 #include "regress/regress.h"
 #include "store/fitted.h"
 

@@ -69,11 +69,6 @@ rr_status rr_sweep_load(const char *path, const char *const *overrides, size_t o
 rr_status rr_sweep_check_sampling(const rr_sweep *sweep, rr_error *err);
 void rr_sweep_free(rr_sweep *sweep);
 
-/* The keys of a sweep that one fit to a table has: seed, estimator and network. Effort defaults to
- * `thorough`. The caller frees *settings, the echo. */
-rr_status rr_method_parse(const char *const *overrides, size_t override_count, rr_method *method,
-                          uint64_t *seed, char **settings, rr_error *err);
-
 /* configuration = curve * size_count + size; fit = configuration * replicates + replicate. */
 static inline size_t rr_sweep_configs(const rr_sweep *sweep) {
     return sweep->curve_count * sweep->size_count;

@@ -1,56 +1,13 @@
 #include "input/values.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/text.h"
+#include "input/arithmetic.h"
 
-enum { LONGEST_NUMBER = 128, LONGEST_RANGE = 100000 };
-
-static double read_power(const char **at) {
-    const double sign = **at == '-' ? -1 : 1;
-    *at += **at == '-' || **at == '+';
-    double value = NAN;
-    if (isdigit((unsigned char)**at) || **at == '.') {
-        char *end;
-        value = strtod(*at, &end);
-        if (end == *at) return NAN;
-        *at = end;
-    } else if (!strncasecmp(*at, "pi", 2)) {
-        value = M_PI;
-        *at += 2;
-    }
-    const int power = **at == '^' ? 1 : !strncmp(*at, "**", 2) ? 2 : 0;
-    if (!power || isnan(value)) return sign * value;
-    *at += power;
-    const double exponent = read_power(at);
-    return isnan(exponent) ? NAN : sign * pow(value, exponent);
-}
-
-/* 1e4, 10_000, 2^10, 1/3, 40*pi or 40pi; NaN for anything else. */
-static double read_number(const char *text) {
-    char plain[LONGEST_NUMBER + 1] = "";
-    if (strlen(text) > LONGEST_NUMBER || strpbrk(text, "xX")) return NAN;
-    for (char *out = plain; *text; text++) {
-        const bool digit_follows = isdigit((unsigned char)text[1]) || text[1] == '.';
-        /* "10 20" is more likely a list than a number. */
-        if (*text == ' ' && out > plain && isdigit((unsigned char)out[-1]) && digit_follows)
-            return NAN;
-        if (*text != '_' && *text != ' ') *out++ = *text;
-    }
-    const char *at = plain;
-    double value = read_power(&at);
-    while (*at && !isnan(value)) {
-        const char operation = *at;
-        if (!strchr("*/pP", operation)) return NAN;
-        at += operation == '*' || operation == '/';
-        value = operation == '/' ? value / read_power(&at) : value * read_power(&at);
-    }
-    return isfinite(value) ? value + 0.0 : NAN;
-}
+enum { LONGEST_RANGE = 100000 };
 
 /* With the fewest digits that read back exactly. */
 static void set_number(rr_document *doc, rr_node *node, double value) {
@@ -76,7 +33,7 @@ static const char *hint_for(rr_document *doc, const rr_node *node) {
         return "; a formula is written 'formula: ...'";
     if (key == rr_key_find(RR_IN_NOISE, "sd") && strchr(node->text, 'x'))
         return "; a formula in x goes under 'noise.scale'";
-    if (key->type == RR_TYPE_SECTION && isfinite(read_number(node->text))) {
+    if (key->type == RR_TYPE_SECTION && isfinite(rr_arithmetic_read(node->text))) {
         if (key->opens == RR_IN_NOISE) return "; write {sd: ...}";
         if (key->opens == RR_IN_DESIGN) return "; write {low: ..., high: ...}";
     }
@@ -110,7 +67,7 @@ static bool match_word(rr_node *node) {
 
 static rr_status check_number(rr_document *doc, rr_node *node) {
     const rr_key *key = node->key;
-    const double value = read_number(node->text);
+    const double value = rr_arithmetic_read(node->text);
     const bool in_range = (key->above ? value > key->low : value >= key->low) && value <= key->high;
     if (!in_range || (key->whole && value != floor(value))) return rr_refuse_value(doc, node);
     /* Many countries write a thousand as 1.000. */
@@ -131,7 +88,7 @@ static rr_status check_interval(rr_document *doc, rr_node *node, rr_interval *in
     if (node->kind != RR_LIST || rr_node_count(node) != 2)
         return RR_REFUSE(doc, node, "an interval is written [low, high]");
     RR_EACH(end, node) {
-        const double value = read_number(end->text);
+        const double value = rr_arithmetic_read(end->text);
         if (isnan(value))
             return RR_REFUSE(doc, end, "an interval takes two numbers, not '%.60s'", end->text);
         set_number(doc, end, value);

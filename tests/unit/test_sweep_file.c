@@ -7,6 +7,7 @@
 #include "check.h"
 #include "input/keys.h"
 #include "input/sweep.h"
+#include "input/table_method.h"
 
 #define ROUGH "n: 100\ntargets: [{family: rough, d: 3}]\n"
 
