@@ -8,9 +8,9 @@
 #include "input/preview.h"
 
 /* A summary has one of the first MAIN_LABELS. "Max" on its own is more likely a name. */
-static const char *const labels[] = {"total", "totals", "grand total", "sum",    "mean", "average",
-                                     "avg",   "median", "min",         "max",    "sd",   "std",
-                                     "stdev", "count",  "minimum",     "maximum"};
+static const char labels[][12] = {"total", "totals", "grand total", "sum",    "mean", "average",
+                                  "avg",   "median", "min",         "max",    "sd",   "std",
+                                  "stdev", "count",  "minimum",     "maximum"};
 enum { MAIN_LABELS = 7 };
 
 /* In a table of one column, "" is how a missing value is written. */
@@ -64,9 +64,11 @@ static rr_status skip_footnotes(rr_table *table, bool *found, rr_error *err) {
 
 /* The bit of the label in "Total", "total:" or "Total (n = 30)"; 0 for any other cell. */
 static unsigned label_of_cell(rr_cell cell) {
-    if (!cell.length || !isalpha((unsigned char)*cell.text)) return 0;
+    /* Every row comes here, and two letters rule out nearly all. */
+    if (cell.length < 2 || cell.text[0] < 'A' || cell.text[1] < 'A') return 0;
+    const char start[2] = {(char)tolower(cell.text[0]), (char)tolower(cell.text[1])};
     for (size_t i = 0; i < RR_COUNT(labels); i++) {
-        if (tolower((unsigned char)*cell.text) != *labels[i]) continue;
+        if (memcmp(start, labels[i], sizeof start) != 0) continue;
         size_t end = strlen(labels[i]);
         if (end > cell.length || strncasecmp(cell.text, labels[i], end) != 0) continue;
         while (end < cell.length && cell.text[end] == ' ') end++;
