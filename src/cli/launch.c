@@ -21,9 +21,13 @@ static void end_job(int status) {
     _Exit(status);
 }
 
+/* A threaded OpenBLAS starts a thread per core as it loads, and each spins for 0.1 s. */
+extern int blas_thread_shutdown_(void) __attribute__((weak));
+
 void rr_launch(bool needs_mpi) {
     /* The ranks fill the cores already, and threads would change the order of summation. */
     openblas_set_num_threads(1);
+    if (blas_thread_shutdown_) blas_thread_shutdown_();
     gsl_set_error_handler_off();
     /* A write past the file size limit should fail with a message, not kill the process. */
     signal(SIGXFSZ, SIG_IGN);
