@@ -26,7 +26,8 @@ typedef struct {
 
 typedef struct rr_pass rr_pass;
 
-/* Borrows the graph, which has one output. Passes will be of about `batch` rows. */
+/* Borrows the graph, which has one output and no hidden node without an outgoing edge. Passes will
+ * be of about `batch` rows. */
 rr_pass *rr_pass_create(const rr_graph *graph, size_t batch);
 void rr_pass_destroy(rr_pass *pass);
 /* Returns the sum of squared residuals over `count` rows from `first`, wrapping round. */

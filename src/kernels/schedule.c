@@ -70,25 +70,32 @@ rr_schedule rr_schedule_evaluation(const rr_graph *graph) {
     return s;
 }
 
+static bool fed_by_outlets(const rr_layer *layer) {
+    return !layer->full && !layer->inlets;
+}
+
 static void list_outlets(rr_schedule *s) {
     const rr_graph *graph = s->graph;
     const int nodes = rr_graph_nodes(graph);
     s->outlet_count = RR_NEW(int, (size_t)nodes);
     for (int l = 1; l < graph->layers; l++)
-        if (!s->layers[l].full)
+        if (fed_by_outlets(&s->layers[l]))
             for (int e = graph->start[graph->first[l]]; e < graph->start[graph->first[l + 1]]; e++)
                 s->outlet_count[graph->source[e]]++;
 
     int *next = RR_NEW(int, (size_t)nodes), outlets = 0;
-    for (int node = nodes - 1; node >= 0; node--) {
-        next[node] = outlets;
-        outlets += s->outlet_count[node];
-    }
+    for (int l = graph->layers - 1; l >= 0; l--)
+        for (int node = graph->first[l]; node < graph->first[l + 1]; node++) {
+            next[node] = outlets;
+            outlets += s->outlet_count[node];
+        }
     s->outlets = RR_NEW(rr_outlet, (size_t)outlets);
-    for (int l = 1; l < graph->layers; l++)
-        for (int node = graph->first[l]; node < graph->first[l + 1] && !s->layers[l].full; node++)
+    for (int l = 1; l < graph->layers; l++) {
+        if (!fed_by_outlets(&s->layers[l])) continue;
+        for (int node = graph->first[l]; node < graph->first[l + 1]; node++)
             for (int e = graph->start[node]; e < graph->start[node + 1]; e++)
                 s->outlets[next[graph->source[e]]++] = (rr_outlet){node * tile_bytes(s), e};
+    }
     free(next);
 }
 
@@ -96,12 +103,14 @@ static void list_lane_sums(rr_schedule *s) {
     const rr_graph *graph = s->graph;
     s->lane_owner = RR_NEW(int, (size_t)rr_graph_parameters(graph));
     const rr_outlet *outlet = s->outlets;
-    for (int node = rr_graph_nodes(graph) - 1; node >= 0; node--) {
-        for (int k = 0; k < s->outlet_count[node]; k++)
-            s->lane_owner[s->lane_sums++] = (int)(outlet++)->parameter;
-        if (node >= rr_graph_inputs(graph))
-            s->lane_owner[s->lane_sums++] = rr_graph_bias(graph, node);
-    }
+    for (int l = graph->layers - 1; l >= 0; l--)
+        for (int node = graph->first[l]; node < graph->first[l + 1]; node++) {
+            for (int k = 0; k < s->outlet_count[node]; k++)
+                s->lane_owner[s->lane_sums++] = (int)(outlet++)->parameter;
+            if (l > 0) s->lane_owner[s->lane_sums++] = rr_graph_bias(graph, node);
+            for (int e = graph->start[node]; e < graph->start[node + 1] && s->layers[l].inlets; e++)
+                s->lane_owner[s->lane_sums++] = e;
+        }
     s->lanes = rr_alloc_aligned((size_t)s->lane_sums + 3, (size_t)s->kernels->vector_bytes);
 }
 
@@ -114,6 +123,7 @@ rr_schedule rr_schedule_training(const rr_graph *graph, size_t batch) {
     for (int l = 0; l < graph->layers; l++) s.layers[l].at = graph->first[l] * tile_bytes(&s);
     for (int e = 0; e < rr_graph_edges(graph); e++)
         s.source_at[e] = graph->source[e] * tile_bytes(&s);
+    s.layers[1].inlets = graph->layers > 2 && !s.layers[1].full && !s.layers[2].full;
     list_outlets(&s);
     list_lane_sums(&s);
     return s;

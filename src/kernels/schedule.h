@@ -16,6 +16,7 @@ typedef struct {
     int first, count; /* Its nodes. */
     size_t at;        /* Of its first tile, in bytes. */
     bool full;        /* Reads all of the layer before, and nothing else: a matrix product. */
+    bool inlets;      /* Forms the gradients of its incoming edges itself. */
 } rr_layer;
 
 /* An edge as its source sees it. */
@@ -32,9 +33,9 @@ typedef struct {
     char *tiles;
     void *product; /* A full layer's matrix product. */
 
-    /* For training alone. Outlets leave out the edges of full layers. */
+    /* For training alone. Outlets leave out the edges of full layers, and inlets. */
     int *outlet_count;  /* Per node. */
-    rr_outlet *outlets; /* Last node first, as the backward pass meets them. */
+    rr_outlet *outlets; /* Last layer first, as the backward pass meets them. */
     char *slopes;       /* Tiles of the rounded ReLU's derivative. */
     int lane_sums;      /* Gradients are kept as vectors until the batch ends: how many, */
     int *lane_owner;    /* and whose, in the order of the backward pass. */

@@ -38,9 +38,10 @@ UNROLLED void correlate(const rr_schedule *s, int l, const int V, float *gradien
 }
 
 UNROLLED vec sum_tile(const vec *tile, const int V) {
-    vec even = tile[0], odd = tile[1];
-    EACH(v, V / 2 - 1) even += tile[2 * v + 2], odd += tile[2 * v + 3];
-    return even + odd;
+    if (V == 2) return tile[0] + tile[1];
+    const vec front = (tile[0] + tile[1]) + (tile[2] + tile[3]);
+    if (V == 4) return front;
+    return front + ((tile[4] + tile[5]) + (tile[6] + tile[7]));
 }
 
 /* Where the pass stands in the schedule's outlets and lane sums. */
@@ -49,52 +50,66 @@ typedef struct {
     vec *lane;
 } cursor;
 
-/* One load of each target's delta serves the edge's gradient and, for a hidden node, its delta. */
-UNROLLED void follow_outlets(const char *tiles, const float *parameters, cursor *at, int count,
-                             const vec *tile, const int V, const bool hidden, vec *delta) {
-    /* As much of the node's value stays in registers as the deltas leave room for. */
-    const int held = hidden && V == 8 && RR_VECTOR_BYTES < 64 ? 4 : V;
-    vec value[RR_MOST_VECTORS];
-    EACH(v, held) {
-        value[v] = tile[v];
-        IN_REGISTER(value[v]);
-    }
-    for (const rr_outlet *end = at->outlet + count; at->outlet < end; at->outlet++) {
-        const vec *target = (const vec *)(tiles + at->outlet->target_at);
-        const float w = parameters[at->outlet->parameter];
-        vec sum[2] = {*at->lane};
-        EACH(v, V) {
-            vec d = target[v];
-            if (hidden) IN_REGISTER(d);
-            if (v >= held) value[v] = tile[v];
-            if (hidden) delta[v] += w * d;
-            if (V > 4 && v == 1)
-                sum[1] = value[v] * d;
-            else
-                sum[V > 4 ? v % 2 : 0] += value[v] * d;
-        }
-        if (V > 4) sum[0] += sum[1];
-        *at->lane++ = sum[0];
-    }
+/* Adds the products of two tiles to the next lane sum. */
+UNROLLED void add_products(cursor *at, const vec *a, const vec *b, const int V) {
+    vec even = *at->lane + a[0] * b[0], odd = a[1] * b[1];
+    EACH(v, V / 2 - 1) even += a[2 * v + 2] * b[2 * v + 2], odd += a[2 * v + 3] * b[2 * v + 3];
+    *at->lane++ = even + odd;
 }
 
+/* As much of a node's value stays in registers as its delta leaves room for. */
+UNROLLED int vectors_held(const int V) {
+    return V == 8 && RR_VECTOR_BYTES < 64 ? 4 : V;
+}
+
+/* One load of the target's delta serves the edge's gradient and the node's own delta. */
+UNROLLED void follow_outlet(const char *tiles, const float *parameters, cursor *at, const vec *held,
+                            const vec *tile, const int V, const bool first, vec *delta) {
+    const vec *target = (const vec *)(tiles + at->outlet->target_at);
+    const float w = parameters[at->outlet++->parameter];
+    vec sum[2] = {*at->lane};
+    EACH(v, V) {
+        const vec d = in_register(target[v]), x = v < vectors_held(V) ? held[v] : tile[v];
+        delta[v] = first ? w * d : delta[v] + w * d;
+        sum[v % 2] = v == 1 ? x * d : sum[v % 2] + x * d;
+    }
+    *at->lane++ = sum[0] + sum[1];
+}
+
+/* Adds to the node's delta or, if `fresh`, sets it, for which it needs an outlet. */
+UNROLLED void follow_outlets(const char *tiles, const float *parameters, cursor *at, int count,
+                             const vec *tile, const int V, const bool fresh, vec *delta) {
+    vec held[RR_MOST_VECTORS];
+    EACH(v, V) held[v] = v < vectors_held(V) ? in_register(tile[v]) : splat(0);
+    const rr_outlet *end = at->outlet + count;
+    if (fresh) follow_outlet(tiles, parameters, at, held, tile, V, true, delta);
+    while (at->outlet < end) follow_outlet(tiles, parameters, at, held, tile, V, false, delta);
+}
+
+/* With `inlets`, the layer is the first: its deltas go straight into the gradients of its incoming
+ * edges, and are not stored. */
 UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int l, cursor *at,
-                             const int V, const activation kind, const bool after_product) {
+                             const int V, const activation kind, const bool after_product,
+                             const bool inlets) {
     const rr_layer layer = s->layers[l];
     char *tiles = s->tiles;
-    const int *outlet_count = s->outlet_count + layer.first;
+    const int *outlet_count = s->outlet_count + layer.first, *start = s->graph->start + layer.first;
+    const uint32_t *source_at = s->source_at;
     const vec *product = s->product;
     const vec *slope = kind == ROUNDED ? (const vec *)(s->slopes + layer.at) : NULL;
-    for (ptrdiff_t i = layer.count - 1; i >= 0; i--) {
+    for (ptrdiff_t i = 0; i < layer.count; i++) {
         vec *tile = (vec *)(tiles + layer.at) + i * V, delta[RR_MOST_VECTORS];
         EACH(v, V) delta[v] = after_product ? product[i * V + v] : splat(0);
-        follow_outlets(tiles, parameters, at, outlet_count[i], tile, V, true, delta);
+        follow_outlets(tiles, parameters, at, outlet_count[i], tile, V, !after_product, delta);
         EACH(v, V) {
             if (kind == ROUNDED) delta[v] *= slope[i * V + v];
             if (kind == RELU) delta[v] = where_active(tile[v], delta[v]);
-            tile[v] = delta[v];
+            if (!inlets) tile[v] = delta[v];
         }
         *at->lane++ += sum_tile(delta, V);
+        if (inlets)
+            for (ptrdiff_t e = start[i], end = start[i + 1]; e < end; e++)
+                add_products(at, delta, (const vec *)(tiles + source_at[e]), V);
     }
 }
 
@@ -113,14 +128,17 @@ UNROLLED void backward(const rr_schedule *s, const float *parameters, const int 
             const matrix w = full_weights(s, parameters, l + 1);
             multiply_tiles((matrix){w.at, 1, w.row_step, w.columns, w.rows}, V,
                            (const vec *)(s->tiles + after.at), s->product);
-            backward_layer(s, parameters, l, &at, V, kind, true);
+            backward_layer(s, parameters, l, &at, V, kind, true, false);
+        } else if (s->layers[l].inlets && gradient) {
+            backward_layer(s, parameters, l, &at, V, kind, false, true);
         } else {
-            backward_layer(s, parameters, l, &at, V, kind, false);
+            backward_layer(s, parameters, l, &at, V, kind, false, false);
         }
     }
-    for (ptrdiff_t j = s->layers[0].count - 1; j >= 0 && gradient; j--)
-        follow_outlets(s->tiles, parameters, &at, s->outlet_count[j], (const vec *)s->tiles + j * V,
-                       V, false, NULL);
+    for (ptrdiff_t j = 0; j < s->layers[0].count && gradient; j++)
+        for (int k = 0; k < s->outlet_count[j]; k++)
+            add_products(&at, (const vec *)s->tiles + j * V,
+                         (const vec *)(s->tiles + at.outlet++->target_at), V);
 }
 
 #endif

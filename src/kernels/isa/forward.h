@@ -47,12 +47,12 @@ typedef enum { AFFINE, RELU, ROUNDED } activation;
 
 UNROLLED void activate(const activation kind, real rounding, vec z, vec *value, vec *slope) {
     if (kind == ROUNDED) {
-        const vec c = smaller(splat(1), larger(splat(0), z * ((real)0.5 / rounding) + (real)0.5));
+        const vec c = at_most(splat(1), at_least(splat(0), z * ((real)0.5 / rounding) + (real)0.5));
         *slope = c;
-        *value = larger(rounding * c * c, z); /* The parabola lies above its tangent z. */
+        *value = at_least(rounding * c * c, z); /* The parabola lies above its tangent z. */
     } else {
         *value = z;
-        if (kind == RELU) *value = relu(z);
+        if (kind == RELU) *value = at_least(splat(0), z);
     }
 }
 

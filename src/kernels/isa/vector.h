@@ -57,9 +57,12 @@ UNROLLED vec where(mask condition, vec value) {
 #define evens(a, b) INTRINSIC(shuffle)(a, b, 0x88)
 #define odds(a, b) INTRINSIC(shuffle)(a, b, 0xdd)
 /* Stops the compiler from loading a vector again for each of its uses. */
-#define IN_REGISTER(a) __asm__("" : "+v"(a))
+UNROLLED vec in_register(vec a) {
+    __asm__("" : "+v"(a));
+    return a;
+}
 #else
-#define IN_REGISTER(a) (void)(a)
+#define in_register(a) (a)
 UNROLLED vec larger(vec a, vec b) {
     return where(a > b, a) + where(~(a > b), b);
 }
@@ -74,13 +77,15 @@ UNROLLED vec root(vec a) {
 #define odds(a, b) ((vec){(a)[1], (a)[3], (b)[1], (b)[3]})
 #endif
 
-/* relu(z), and delta where value = relu(z) is positive. AVX2's integer forms leave the multipliers'
- * ports free. */
+/* Bounds on z by a number that is not negative, and delta where value = relu(z) is positive. AVX2's
+ * integer forms leave the multipliers' ports free. */
 #if defined(__AVX2__) && RR_VECTOR_BYTES == 32 && !defined(RR_DOUBLE)
-#define relu(z) (vec) _mm256_max_epi32((__m256i)(z), _mm256_setzero_si256())
+#define at_least(bound, z) (vec) _mm256_max_epi32((__m256i)(bound), (__m256i)(z))
+#define at_most(bound, z) (vec) _mm256_min_epi32((__m256i)(bound), (__m256i)(z))
 #define where_active(value, delta) (vec) _mm256_sign_epi32((__m256i)(delta), (__m256i)(value))
 #else
-#define relu(z) larger(splat(0), z)
+#define at_least(bound, z) larger(bound, z)
+#define at_most(bound, z) smaller(bound, z)
 #define where_active(value, delta) where((value) > 0, delta)
 #endif
 
