@@ -14,7 +14,8 @@ int main(void) {
     for (int width = 6; width <= 24; width *= 2) {
         rr_stream stream = rr_stream_open(1, 0);
         const rr_trunk trunk = random_trunk(&stream, 8, 3, width, 1, 0, 0.9f);
-        const size_t order = (size_t)rr_trunk_size(&trunk), rows = 16 * order;
+        const size_t order = (size_t)rr_trunk_size(&trunk),
+                     rows = RR_MAX(RR_LEAST_CURVATURE_ROWS, RR_ROWS_PER_PARAMETER * order);
         const rr_sample sample = random_sample(&alone, 8, rows, 1);
         rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
         rr_search s = rr_search_begin(&t, trunk, 1e15);
@@ -22,7 +23,7 @@ int main(void) {
         float *jacobian = RR_NEW(float, rows *order), *product = RR_NEW(float, order *order);
         for (size_t i = 0; i < rows * order; i++) jacobian[i] = (float)(i % 7);
         double ours = INFINITY, theirs = INFINITY;
-        for (int repeat = 0; repeat < 5; repeat++) {
+        for (int repeat = 0; repeat < 9; repeat++) {
             const double start = rr_seconds();
             rr_curvature c = rr_curvature_form(&s, &trunk, marks);
             const double middle = rr_seconds();

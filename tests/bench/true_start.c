@@ -113,7 +113,7 @@ static void fit_from_truth(rr_model *model, int layers, const rr_sample *sample,
     for (int round = 0; round < 4; round++) rr_tidy(&s);
     rr_grow(&s, 8, NULL);
     rr_task task = {.t = &t, .limits = {INFINITY, INFINITY, INFINITY, NAN}};
-    rr_task_offer(&task, &s.trunk, 0);
+    rr_task_offer(&task, &s.trunk, 0, false);
     rr_fit_predict_with(fit, &task.best);
     fit->train_mse = rr_fit_mse(&alone, sample, fit);
     rr_network_free(&task.best);

@@ -1,5 +1,5 @@
 
-#include "estimate/search/search.h"
+#include "estimate/search/refine.h"
 #include "groups.h"
 #include "trunks.h"
 
@@ -47,7 +47,7 @@ static void a_large_gauss_newton_step_agrees_across_group_sizes(void **state) {
         const double start_rss = s.at.rss;
         assert_in_range(rr_trunk_size(&s.trunk), 3001, RR_COUNT(reference));
         s.at.damping = 1;
-        rr_search_polish(&s, 1);
+        rr_polish(&s, 1);
         assert_true(s.at.rss < 0.9 * start_rss);
         for (int i = 0; i < rr_trunk_size(&s.trunk); i++) {
             const double step = s.trunk.value[i] - before[i];

@@ -7,12 +7,11 @@
 
 #include "base/memory.h"
 
-/* Products are summed in single precision over this many rows, and in double beyond. */
-enum { CHUNK = 512, STRIDE = CHUNK + 16 };
+enum { CHUNK = 256, STRIDE = CHUNK + 16 };
 
-/* J'J only shapes the step, so part of a large sample serves; the gradient is always exact. */
 static size_t rows_for(const rr_search *s, int order) {
-    return (size_t)fmin((double)s->t->rows, fmax(1536, 16 * order));
+    return (size_t)fmin((double)s->t->rows,
+                        fmax(RR_LEAST_CURVATURE_ROWS, RR_ROWS_PER_PARAMETER * order));
 }
 
 /* Scaling a ReLU's input up and its output down changes nothing, so one weight can stay put. */
@@ -66,17 +65,18 @@ unsigned char *rr_choose_block(rr_search *s) {
     return marks;
 }
 
-/* Adds this rank's part of J'J. An edge's column of J is its source's value times its target's
- * sensitivity. */
-static void add_products(const rr_search *s, const rr_trunk *trunk, rr_pass *pass, size_t rows,
-                         rr_curvature *c) {
+/* This rank's part of J'J, which the caller frees. An edge's column of J is its source's value
+ * times its target's sensitivity. */
+static float *form_products(const rr_search *s, const rr_trunk *trunk, size_t rows,
+                            const rr_curvature *c) {
     const rr_graph *graph = &trunk->graph;
     const size_t nodes = (size_t)rr_graph_nodes(graph), order = (size_t)c->order;
     const rr_pass_output out = {.stride = STRIDE,
                                 .activity = rr_resize(NULL, nodes * STRIDE, sizeof(float)),
                                 .sensitivity = rr_resize(NULL, nodes * STRIDE, sizeof(float))};
+    rr_pass *pass = rr_pass_create(graph, rows);
     float *jacobian = rr_resize(NULL, order * STRIDE, sizeof(float));
-    float *product = rr_resize(NULL, order * order, sizeof(float));
+    float *product = RR_NEW(float, order *order);
     for (size_t first = 0; first < rows; first += CHUNK) {
         const size_t count = RR_MIN(rows - first, CHUNK);
         rr_pass_run(pass, trunk->value, &s->t->share, first, count, &out);
@@ -89,50 +89,40 @@ static void add_products(const rr_search *s, const rr_trunk *trunk, rr_pass *pas
                 memcpy(jacobian + i * STRIDE, sensitivity, count * sizeof(float));
         }
         cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, c->order, (int)count, 1, jacobian,
-                    STRIDE, 0, product, RR_MAX(c->order, 1));
-        for (size_t j = 0; j < order; j++)
-            for (size_t i = j; i < order; i++) c->matrix[j * order + i] += product[j * order + i];
+                    STRIDE, 1, product, RR_MAX(c->order, 1));
     }
+    rr_pass_destroy(pass);
     free(out.activity);
     free(out.sensitivity);
     free(jacobian);
-    free(product);
+    return product;
 }
 
 rr_curvature rr_curvature_form(rr_search *s, const rr_trunk *trunk, const unsigned char *marks) {
     const rr_training *t = s->t;
     const int size = rr_trunk_size(trunk), edges = rr_graph_edges(&trunk->graph);
-    rr_pass *pass = rr_pass_create(&trunk->graph, t->share.rows);
-    float *gradient = rr_parameter_array((size_t)size);
-    rr_training_pass(t, pass, trunk, 0, t->rows, gradient);
-
     int *targets = rr_trunk_targets(trunk);
     rr_curvature c = {.which = RR_NEW(int, (size_t)size),
                       .target = RR_NEW(int, (size_t)size),
-                      .descent = RR_NEW(double, (size_t)size)};
+                      .output = rr_trunk_output(trunk)};
     for (int mark = 1; mark <= 2; mark++)
         for (int i = 0; i < size; i++) {
-            const double value = trunk->value[i];
-            const double descent = -gradient[i] - (i < edges ? s->at.ridge * value : 0);
-            if (marks[i] != mark ||
-                (mark == 1 && s->boxed && fabs(value) >= 1 && descent * value > 0))
-                continue;
+            if (marks[i] != mark) continue;
             c.which[c.order] = i;
-            c.target[c.order] = targets[i];
-            c.descent[c.order++] = descent;
+            c.target[c.order++] = targets[i];
         }
     const size_t order = (size_t)c.order, rows = rows_for(s, c.order);
-    c.matrix = RR_NEW(double, order *order);
-    add_products(s, trunk, pass, rr_share_rows(rows, t->group->rank, t->group->size), &c);
-    rr_group_sum(t->group, c.matrix, order * order);
+    float *product =
+        form_products(s, trunk, rr_share_rows(rows, t->group->rank, t->group->size), &c);
+    rr_group_sum_floats(t->group, product, order * order);
+    c.matrix = rr_resize(NULL, order * order, sizeof(double));
     const double scale = (double)t->rows / (double)rows;
     for (size_t j = 0; j < order; j++) {
-        for (size_t i = j; i < order; i++) c.matrix[j * order + i] *= scale;
+        for (size_t i = j; i < order; i++) c.matrix[j * order + i] = scale * product[j * order + i];
         if (c.which[j] < edges) c.matrix[j * order + j] += s->at.ridge;
     }
-    s->at.flops_left -= (double)(rows * order * (order + 32)) + 12.0 * size * (double)t->rows;
-    rr_pass_destroy(pass);
-    free(gradient);
+    s->at.flops_left -= (double)(rows * order * (order + 32));
+    free(product);
     free(targets);
     return c;
 }
@@ -141,20 +131,70 @@ void rr_curvature_free(rr_curvature *c) {
     free(c->which);
     free(c->target);
     free(c->matrix);
-    free(c->descent);
+    *c = (rr_curvature){0};
+}
+
+void rr_curvature_renew(rr_search *s, rr_curvature *c) {
+    unsigned char *marks = rr_choose_block(s);
+    rr_curvature_free(c);
+    *c = rr_curvature_form(s, &s->trunk, marks);
+    free(marks);
+}
+
+void rr_curvature_keep(rr_curvature *c, const bool *keep) {
+    size_t order = 0, column = 0;
+    for (int i = 0; i < c->order; i++) order += keep[i];
+    for (int j = 0; j < c->order; j++) {
+        if (!keep[j]) continue;
+        const double *from = c->matrix + (size_t)j * (size_t)c->order;
+        double *to = c->matrix + column * order + column;
+        for (int i = j; i < c->order; i++)
+            if (keep[i]) *to++ = from[i];
+        c->which[column] = c->which[j];
+        c->target[column++] = c->target[j];
+    }
+    c->order = (int)order;
+}
+
+rr_trunk rr_curvature_carry(rr_curvature *c, rr_draft *draft, int size) {
+    int *origin, *number = RR_NEW(int, (size_t)size); /* Plus one; 0 for one that is gone. */
+    const rr_trunk trunk = rr_draft_finish(draft, &origin);
+    for (int p = 0; p < rr_trunk_size(&trunk); p++) number[origin[p]] = p + 1;
+    int *targets = rr_trunk_targets(&trunk);
+    bool *keep = RR_NEW(bool, (size_t)c->order);
+    for (int i = 0; i < c->order; i++) {
+        c->which[i] = number[c->which[i]] - 1;
+        keep[i] = c->which[i] >= 0;
+        if (keep[i]) c->target[i] = targets[c->which[i]];
+    }
+    rr_curvature_keep(c, keep);
+    c->output = rr_trunk_output(&trunk);
+    free(origin);
+    free(number);
+    free(targets);
+    free(keep);
+    return trunk;
+}
+
+void rr_curvature_descent(const rr_search *s, const rr_curvature *c, const rr_trunk *trunk,
+                          const float *gradient, double *descent) {
+    for (int i = 0; i < c->order; i++) {
+        const int p = c->which[i];
+        descent[i] =
+            -gradient[p] - (p < rr_graph_edges(&trunk->graph) ? s->at.ridge * trunk->value[p] : 0);
+    }
 }
 
 /* Damping by the blocks of J'J that share a hidden neuron bounds the change of each neuron's input,
  * which is what the linear model cannot follow. The diagonal term covers the rounding in J'J. */
 bool rr_curvature_factor(rr_search *s, const rr_curvature *c, int order, double damping) {
     const size_t m = (size_t)order;
-    const int output = c->order ? c->target[order - 1] : 0;
     const double floor = 1e-7 * damping * (double)s->t->rows + 1e-30;
     const double diagonal = 3e-7 + 1e-4 * damping;
     double *damped = rr_resize(NULL, m * m, sizeof(double));
     for (size_t j = 0; j < m; j++) {
         const double *column = c->matrix + j * c->order;
-        const int neuron = c->target[j] == output ? -1 : c->target[j];
+        const int neuron = c->target[j] == c->output ? -1 : c->target[j];
         for (size_t i = j; i < m; i++)
             damped[j * m + i] = column[i] * (c->target[i] == neuron ? 1 + damping : 1);
         damped[j * m + j] += diagonal * column[j] + floor;
@@ -163,15 +203,4 @@ bool rr_curvature_factor(rr_search *s, const rr_curvature *c, int order, double 
     s->at.flops_left -= pow(order, 3);
     free(damped);
     return positive;
-}
-
-double rr_objective(const rr_search *s, const float *value, double rss) {
-    double squares = 0;
-    for (int e = 0; e < rr_graph_edges(&s->trunk.graph); e++) squares += value[e] * value[e];
-    return rss + s->at.ridge * squares;
-}
-
-double rr_trial_rss(rr_search *s, rr_pass *pass, float *value) {
-    s->at.flops_left -= 4.0 * rr_trunk_size(&s->trunk) * (double)s->t->rows;
-    return rr_training_pass(s->t, pass, &(rr_trunk){s->trunk.graph, value}, 0, s->t->rows, NULL);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "estimate/search/moves.h"
 
 /* What a weight must lower the rss by, in noise variances. A ReLU's scale is no freedom, so its
  * weights cost less. */
@@ -29,23 +30,33 @@ typedef struct {
     const bool *inputs;
 } plan;
 
-/* A round returns whether it gained enough to go on. */
-typedef bool round_function(rr_search *s, const plan *p, rr_stream *stream);
+/* A round returns whether it gained enough to go on. It gets an empty curvature to work in. */
+typedef bool round_function(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream);
 
 static void run_rounds(rr_search *s, const plan *p, round_function *round) {
     state st = {s, {0, 0}};
     const rr_stage stage = rr_stage_begin(&s->t->journal, describe, &st);
     while (st.at.round < p->rounds && st.at.idle < p->patience && !s->t->journal.stopped) {
         rr_stream stream = rr_training_stream(s->t, "round", (uint64_t)st.at.round++);
-        st.at.idle = round(s, p, &stream) ? 0 : st.at.idle + 1;
+        rr_curvature c = {0};
+        st.at.idle = round(s, &c, p, &stream) ? 0 : st.at.idle + 1;
+        rr_curvature_free(&c);
         rr_stage_pause(&stage);
     }
     rr_stage_end(&stage);
 }
 
-static bool polish(rr_search *s, const plan *p, rr_stream *stream) {
+/* Steps, each on a new curvature, while they gain. */
+static void converge(rr_search *s, rr_curvature *c, int steps) {
+    for (int step = 0; step < steps; step++) {
+        rr_curvature_renew(s, c);
+        if (rr_search_step(s, c) < 0.5 * rr_search_variance(s) || s->at.flops_left <= 0) break;
+    }
+}
+
+static bool polish(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
     (void)stream;
-    rr_search_polish(s, p->size);
+    converge(s, c, p->size);
     return true;
 }
 
@@ -53,16 +64,18 @@ void rr_polish(rr_search *s, int steps) {
     run_rounds(s, &(plan){.rounds = 1, .patience = 1, .size = steps}, polish);
 }
 
-static void tidy_after(rr_search *s, int steps) {
-    rr_search_polish(s, steps);
-    rr_search_prune(s, price_of_weight(s), 0);
-    rr_search_polish(s, 1);
+/* Pruning needs a fresh curvature; the step after it does not. */
+static void tidy_after(rr_search *s, rr_curvature *c, int steps) {
+    converge(s, c, steps);
+    rr_curvature_renew(s, c);
+    rr_search_prune(s, c, price_of_weight(s), 0);
+    rr_search_step(s, c);
 }
 
-static bool tidy(rr_search *s, const plan *p, rr_stream *stream) {
+static bool tidy(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
     (void)p;
     (void)stream;
-    tidy_after(s, 3);
+    tidy_after(s, c, 2);
     return true;
 }
 
@@ -86,11 +99,14 @@ static void settle(rr_search *s, rr_search *before, bool keep) {
     }
 }
 
-static bool grow(rr_search *s, const plan *p, rr_stream *stream) {
+static bool grow(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
     if (s->at.flops_left <= 0) return false;
     rr_search before = snapshot(s);
-    if (rr_search_grow(s, price_of_weight(s), RR_MAX(96, rr_search_size(s) / 3), p->inputs, stream))
-        tidy_after(s, 5);
+    if (rr_search_grow(s, c, price_of_weight(s), RR_MAX(96, rr_search_size(s) / 3), p->inputs,
+                       stream)) {
+        rr_search_step(s, c);
+        tidy_after(s, c, 1);
+    }
     const double gain = rr_search_criterion(&before, price_of_weight(s)) -
                         rr_search_criterion(s, price_of_weight(s));
     settle(s, &before, gain > 0);
@@ -102,12 +118,13 @@ void rr_grow(rr_search *s, int rounds, const bool *inputs) {
 }
 
 /* The price rises slowly, with a step in between, so that the cheapest weights go first. */
-static bool shrink(rr_search *s, const plan *p, rr_stream *stream) {
+static bool shrink(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
     (void)stream;
     for (double price = 1; rr_search_size(s) > p->size && price < 4 * (double)s->t->rows;) {
         const int size = rr_search_size(s);
-        rr_search_prune(s, price, p->size);
-        if (rr_search_size(s) < size) rr_search_polish(s, 2);
+        rr_curvature_renew(s, c);
+        rr_search_prune(s, c, price, p->size);
+        if (rr_search_size(s) < size) rr_search_step(s, c);
         /* A capped block has shown only its share of the weights at this price. */
         price *= pow(rr_search_size(s) < size ? 1.6 : 3, fmin(1, s->at.most_order / size));
     }
@@ -122,14 +139,15 @@ void rr_shrink(rr_search *s, int size) {
     run_rounds(s, &(plan){.rounds = 1, .patience = 1, .size = size}, shrink);
 }
 
-static bool swap(rr_search *s, const plan *p, rr_stream *stream) {
+static bool swap(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
     if (s->at.flops_left <= 0) return false;
     rr_search before = snapshot(s);
     const int room = p->size - rr_search_size(s);
-    if (rr_search_grow(s, 0.5, RR_MIN(room + p->size / 8 + 4, 96 + rr_search_size(s)), p->inputs,
+    if (rr_search_grow(s, c, 0.5, RR_MIN(room + p->size / 8 + 4, 96 + rr_search_size(s)), p->inputs,
                        stream)) {
-        rr_search_polish(s, 3);
-        shrink(s, p, stream);
+        rr_search_step(s, c);
+        converge(s, c, 1);
+        shrink(s, c, p, stream);
     }
     const double gain = before.at.rss - s->at.rss;
     settle(s, &before, gain > 0);

@@ -4,7 +4,7 @@
 
 #include "estimate/search/search.h"
 
-/* At most `steps` Levenberg-Marquardt steps. */
+/* Moves the weights, forming J'J at most `steps` times. */
 void rr_polish(rr_search *s, int steps);
 /* Polishes, prunes and polishes again. */
 void rr_tidy(rr_search *s);

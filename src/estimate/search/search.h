@@ -1,8 +1,14 @@
-/* Gauss-Newton search over a trunk's weights and its support. Everything here is Collective. */
+/* The state of a Gauss-Newton search over a trunk's weights and its support. Functions are
+ * Collective unless marked. */
 #ifndef RR_ESTIMATE_SEARCH_SEARCH_H
 #define RR_ESTIMATE_SEARCH_SEARCH_H
 
+#include <math.h>
+
 #include "estimate/trunk/training.h"
+
+/* J'J only shapes a step, so part of a large sample serves; the gradient is always exact. */
+enum { RR_ROWS_PER_PARAMETER = 6, RR_LEAST_CURVATURE_ROWS = 1024 };
 
 /* The search lowers rss + ridge |weights|^2. */
 typedef struct {
@@ -34,12 +40,13 @@ int rr_search_size(const rr_search *s);
 /* Local. n log(objective / n) + price x size: the criterion that chooses among supports. */
 double rr_search_criterion(const rr_search *s, double price);
 
-/* At most `steps` Levenberg-Marquardt steps. */
-void rr_search_polish(rr_search *s, int steps);
-/* Deletes weights worth less than `price` variances each, but stops at `least_size`. */
-void rr_search_prune(rr_search *s, double price, int least_size);
-/* Adds at most `most` parameters, as edges and neurons worth more than `price` variances per
- * weight, without changing the function. Returns whether it found any. */
-bool rr_search_grow(rr_search *s, double price, int most, const bool *inputs, rr_stream *stream);
+/* Local. rss + ridge |weights|^2. */
+double rr_search_objective(const rr_search *s, const float *value, double rss);
+/* Local. The nearest value that a parameter may have. */
+static inline float rr_search_confine(const rr_search *s, double value) {
+    return (float)(s->boxed ? fmin(1, fmax(-1, value)) : value);
+}
+/* As rr_training_pass over every row, at the search's expense. */
+double rr_search_pass(rr_search *s, rr_pass *pass, const rr_trunk *trunk, float *gradient);
 
 #endif

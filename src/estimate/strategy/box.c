@@ -76,7 +76,7 @@ static rr_trunk train_freely(rr_task *task, const rr_shape *shape, double flops)
     rr_tidy(&s);
     narrow(&s, task->limits.width);
     rr_polish(&s, 10);
-    rr_task_offer(task, &s.trunk, rr_search_criterion(&s, task->price));
+    rr_task_offer(task, &s.trunk, rr_search_criterion(&s, task->price), true);
     move_into_box(task, &s.trunk);
     return s.trunk;
 }
@@ -104,7 +104,7 @@ static void finish_in_box(rr_task *task, rr_trunk trunk, double flops, double y_
     if (task->limits.sparsity < 1) s.trunk.value[0] = 0;
     /* Scores are compared on the standardised scale. */
     s.at.rss /= y_spread > 0 ? y_spread * y_spread : 1;
-    rr_task_offer(task, &s.trunk, rr_search_criterion(&s, task->price));
+    rr_task_offer(task, &s.trunk, rr_search_criterion(&s, task->price), true);
     rr_trunk_free(&s.trunk);
     rr_training_use_scales(task->t, task->sample, true);
 }

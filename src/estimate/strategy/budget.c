@@ -8,7 +8,7 @@
 enum { MOST_TRIES = 60, GAIN_LAYERS = 3, GAIN_NONZEROS = 64 };
 
 static double offer(rr_task *task, const rr_search *s) {
-    return rr_task_offer(task, &s->trunk, rr_search_criterion(s, task->price));
+    return rr_task_offer(task, &s->trunk, rr_search_criterion(s, task->price), true);
 }
 
 /* The embedding's overhead depends on the trunk, so it is counted afresh after every change. */
@@ -25,7 +25,6 @@ static double cut_until_it_fits(rr_task *task, rr_search *s) {
 }
 
 void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
-    task->floored = true;
     rr_search s = rr_search_begin(task->t, trunk, 2 * rr_task_allowance(task));
     s.most_layers = (int)fmin(s.most_layers, task->limits.depth - GAIN_LAYERS);
     if (task->price == 0) rr_search_drop_ridge(&s);

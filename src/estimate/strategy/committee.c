@@ -32,7 +32,7 @@ static bool offer_mean(rr_committee *c, int first, int last, double slack) {
     const rr_member *leader = &c->members[first];
     const double score =
         leader->criterion + rr_trunk_size(&leader->trunk) * ((concentration - 1) / 3 + 1.5 * slack);
-    const double nonzeros = rr_task_offer(c->task, &mean, score);
+    const double nonzeros = rr_task_offer(c->task, &mean, score, false);
     for (int k = 0; k < count; k++) rr_trunk_free(&trunks[k]);
     rr_trunk_free(&mean);
     return nonzeros <= c->task->limits.sparsity;

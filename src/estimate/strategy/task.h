@@ -31,7 +31,6 @@ typedef struct {
     rr_recipe recipe;
     const bool *inputs; /* Those that may be read; NULL for all. */
     double price; /* Of a parameter, in choosing among networks; 0 for the least training error. */
-    bool floored; /* To save non-zeros, a network may be cut off below both 0 and the least y. */
     int repeats;  /* Multiplies the number of starts. */
 
     rr_network best; /* In the class; empty until one is found. */
@@ -45,8 +44,9 @@ double rr_task_widening(const rr_task *task);
 double rr_task_allowance(const rr_task *task);
 
 /* Local. Embeds a ReLU trunk and keeps it if it beats the best so far. Returns the non-zeros that
- * it takes, which are above s, or infinite, if it is not in the class. */
-double rr_task_offer(rr_task *task, const rr_trunk *trunk, double score);
+ * it takes, which are above s, or infinite, if it is not in the class. If `floored`, the network
+ * may save non-zeros by being cut off below both 0 and the least y. */
+double rr_task_offer(rr_task *task, const rr_trunk *trunk, double score, bool floored);
 
 /* Averages penalised fits. Where the class is too tight for them, goes on to the two below. */
 void rr_fit_committee(rr_task *task);
