@@ -27,6 +27,8 @@ typedef enum {
     RR_FAILURE_RISK,
     RR_FAILURE_CONSTRUCTION
 } rr_failure;
+enum { RR_FORM_FULL, RR_FORM_VARIANT, RR_FORM_MIXED, RR_FORM_BLOCK };
+enum { RR_DERIVATIVES_NONE, RR_DERIVATIVES_EXACT, RR_DERIVATIVES_NUMERICAL };
 
 #define RR_MEANINGS_status "pending done failed"
 #define RR_MEANINGS_failure "none sample estimator risk construction"

@@ -1,24 +1,19 @@
+/* The networks of a sweep file's targets. */
 #include "sweep/construction.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/random.h"
-#include "sweep/capacity.h"
 #include "sweep/config_theory.h"
+#include "sweep/construction_job.h"
 #include "sweep/describe.h"
-#include "sweep/drive.h"
 #include "sweep/measure.h"
 #include "theory/lower.h"
 
 /* The risk takes fewer test points where all of them would cost more multiplications than this. */
 static const double RISK_WORK = 1e9;
 enum { FEWEST_RISK_POINTS = 128, MOST_CONFIGS = 1000000 };
-
-/* In the order of their meanings in store/columns.h. */
-enum { FORM_FULL, FORM_VARIANT, FORM_MIXED, FORM_BLOCK };
-enum { DERIVATIVES_NONE, DERIVATIVES_EXACT, DERIVATIVES_NUMERICAL };
 
 typedef struct {
     const rr_sweep *sweep;
@@ -168,19 +163,6 @@ static rr_status describe(const void *context, rr_contents *contents, rr_error *
     return status;
 }
 
-static void record_network(const rr_construction *built, rr_fit_row *row) {
-    const rr_network *net = &built->network;
-    bool *used = RR_NEW(bool, net->width[0]);
-    row->inputs_used = rr_network_inputs_used(net, used);
-    free(used);
-    row->depth = net->depth;
-    row->width = rr_network_width(net);
-    row->nonzeros = (int64_t)net->count;
-    row->sup_error = built->sup_error;
-    row->blend_error = built->blend_error;
-    row->search_points = (double)built->points;
-}
-
 static void record_blueprint(const configuration *open, rr_fit_row *row) {
     const rr_blueprint *blueprint = &open->blueprint;
     const rr_composition *shape = &open->function.shape;
@@ -197,12 +179,12 @@ static void record_blueprint(const configuration *open, rr_fit_row *row) {
     while (first->cells == 0) first++; /* A sum has no grid. */
     row->cells = first->cells;
     row->precision = first->precision;
-    row->form = blueprint->variant_layers == 0 ? FORM_FULL
-                : blueprint->full_layers == 0  ? FORM_VARIANT
-                                               : FORM_MIXED;
-    row->derivatives = blueprint->numerically      ? DERIVATIVES_NUMERICAL
-                       : blueprint->differentiates ? DERIVATIVES_EXACT
-                                                   : DERIVATIVES_NONE;
+    row->form = blueprint->variant_layers == 0 ? RR_FORM_FULL
+                : blueprint->full_layers == 0  ? RR_FORM_VARIANT
+                                               : RR_FORM_MIXED;
+    row->derivatives = blueprint->numerically      ? RR_DERIVATIVES_NUMERICAL
+                       : blueprint->differentiates ? RR_DERIVATIVES_EXACT
+                                                   : RR_DERIVATIVES_NONE;
 }
 
 static rr_status record_risk(const grid *self, const configuration *open, const rr_network *net,
@@ -229,7 +211,7 @@ static rr_status build(const void *context, const rr_task *task, rr_fit_row *row
     row->failure = RR_FAILURE_CONSTRUCTION;
     RR_TRY(open_configuration(self, task->fit, &open, err));
     RR_TRY(rr_construct(&open.function, &open.blueprint, self->options->points, &built, err));
-    record_network(&built, row);
+    rr_record_construction(&built, row);
     record_blueprint(&open, row);
     row->failure = RR_FAILURE_RISK;
     RR_TRY(record_risk(self, &open, &built.network, row, err));
@@ -240,94 +222,16 @@ done:
     return status;
 }
 
-static uint64_t key_of(uint64_t content, const rr_construction_options *options) {
-    uint64_t key = rr_key_integer(rr_key_text(content, "construct"), options->points);
-    for (int i = 0; i < RR_MAX_LAYERS; i++)
-        key = rr_key_number(rr_key_number(key, options->cells[i]), options->precisions[i]);
-    return key;
-}
-
-/* Packing the finished file takes a second copy of it. */
-static rr_status drive(const rr_group *world, const rr_job *job, rr_error *err) {
-    const double configs = (double)job->workload.configs,
-                 bytes = rr_store_bytes(RR_CONSTRUCT_FILE, configs, configs, configs,
-                                        (double)job->file.room);
-    RR_CHECK(
-        rr_check_space(world, job->file.path, 2 * bytes, "build fewer or smaller networks", err));
-    return rr_drive(world, job, NULL, err);
-}
-
 rr_status rr_construct_sweep(const rr_group *world, const rr_sweep *sweep,
                              const rr_construction_options *options, rr_error *err) {
     grid self = {.sweep = sweep, .options = options};
     rr_status status = rr_group_agree(world, plan(&self, err), err);
-    const rr_job job = {.file = {.path = options->path,
-                                 .key = key_of(sweep->key, options),
-                                 .shards = 1,
-                                 .room = self.entries,
-                                 .describe = describe,
-                                 .context = &self},
+    const rr_job job = {.file = {.room = self.entries, .describe = describe, .context = &self},
                         .workload = {self.count, 1, self.demands},
                         .work = build,
                         .context = &self};
-    if (status == RR_OK) status = drive(world, &job, err);
+    if (status == RR_OK) status = rr_drive_construction(world, job, sweep->key, options, err);
     free(self.demands);
     free(self.radii);
-    return status;
-}
-
-typedef struct {
-    const rr_block *block;
-    rr_block_plan plan;
-    size_t points;
-} block_job;
-
-static rr_status describe_block(const void *context, rr_contents *contents, rr_error *err) {
-    const rr_block_plan *block = &((const block_job *)context)->plan;
-    (void)err;
-    *contents = rr_contents_create(RR_CONSTRUCT_FILE, 1, 1);
-    contents->curves[0].label = rr_format("%s", block->label.chars);
-    contents->curves[0].d = block->inputs;
-    contents->configs[0].depth = block->size.depth;
-    contents->configs[0].width = block->size.width;
-    contents->configs[0].sparsity = block->size.nonzeros;
-    contents->configs[0].clip = INFINITY;
-    return RR_OK;
-}
-
-static rr_status build_block(const void *context, const rr_task *task, rr_fit_row *row,
-                             rr_network *network, rr_error *err) {
-    const block_job *self = context;
-    const rr_construction built = rr_block_construct(self->block, self->points);
-    (void)task, (void)err;
-    record_network(&built, row);
-    *network = built.network;
-    row->clip = INFINITY;
-    row->sup_error_bound = self->plan.size.error;
-    row->rounding_allowance = self->plan.rounding;
-    if (self->block->cells > 0) row->cells = self->block->cells;
-    if (self->block->precision > 0) row->precision = self->block->precision;
-    row->form = FORM_BLOCK;
-    return RR_OK;
-}
-
-rr_status rr_construct_block(const rr_group *world, const rr_block *block,
-                             const rr_construction_options *options, rr_error *err) {
-    block_job self = {.block = block, .points = options->points};
-    rr_status status =
-        rr_group_agree(world, rr_block_check(block, options->memory, &self.plan, err), err);
-    if (status == RR_OK) {
-        const rr_job job = {.file = {.path = options->path,
-                                     .key = key_of(rr_key_text(0, self.plan.label.chars), options),
-                                     .shards = 1,
-                                     .room = (size_t)self.plan.size.nonzeros,
-                                     .describe = describe_block,
-                                     .context = &self},
-                            .workload = {1, 1, &(rr_demand){1, 1}},
-                            .work = build_block,
-                            .context = &self};
-        status = drive(world, &job, err);
-    }
-    free(self.plan.label.chars);
     return status;
 }
