@@ -129,25 +129,17 @@ static rr_status plan(grid *self, rr_error *err) {
 }
 
 static void describe_configuration(const configuration *open, rr_config_row *row) {
-    row->curve = (int32_t)open->index;
-    row->n = (int64_t)open->recipe.n;
-    row->depth = open->blueprint.size.depth;
-    row->width = open->blueprint.size.width;
-    row->sparsity = open->blueprint.size.nonzeros;
-    row->clip = open->function.sup;
+    const rr_blueprint *blueprint = &open->blueprint;
     const double n = open->recipe.n > 0 ? open->recipe.n : NAN;
     rr_setting setting = rr_config_setting(open->curve, n);
-    setting.networks = (rr_class){row->depth, row->width, row->sparsity, row->clip};
+    setting.networks = (rr_class){blueprint->size.depth, blueprint->size.width,
+                                  blueprint->size.nonzeros, open->function.sup};
     if (isnan(n)) { /* No bound on a risk is left, and the cover's radius cannot be 1/n. */
         setting.sigma = setting.sup_bound = NAN;
         setting.delta = 1;
     }
-    row->K = setting.functions.radius;
-    row->sigma = setting.sigma;
-    row->sup_bound = setting.sup_bound;
-    row->delta = setting.delta;
-    row->theory = rr_theory_of(&setting);
-    row->construction = rr_blueprint_name(&open->blueprint, open->function.shape.layers);
+    rr_describe_config(open->index, &setting, row);
+    row->construction = rr_blueprint_name(blueprint, open->function.shape.layers);
 }
 
 static rr_status describe(const void *context, rr_contents *contents, rr_error *err) {

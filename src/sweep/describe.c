@@ -112,6 +112,20 @@ rr_contents rr_describe_curves(const rr_sweep *sweep, rr_kind kind, size_t confi
     return contents;
 }
 
+void rr_describe_config(size_t curve, const rr_setting *setting, rr_config_row *row) {
+    row->curve = (int32_t)curve;
+    row->n = isnan(setting->n) ? 0 : (int64_t)setting->n;
+    row->depth = setting->networks.depth;
+    row->width = setting->networks.width;
+    row->sparsity = setting->networks.sparsity;
+    row->clip = setting->networks.clip;
+    row->K = setting->functions.radius;
+    row->sigma = setting->sigma;
+    row->sup_bound = setting->sup_bound;
+    row->delta = setting->delta;
+    row->theory = rr_theory_of(setting);
+}
+
 static bool same_limit(rr_limit a, rr_limit b) {
     return a.rule == b.rule && (a.rule != RR_RULE_NUMBER || a.number == b.number);
 }
@@ -170,19 +184,8 @@ rr_status rr_describe_sweep(const void *context, rr_contents *contents, rr_error
     for (size_t c = 0; c < contents->config_count; c++) {
         const rr_curve *curve = rr_config_curve(sweep, c);
         const rr_setting setting = rr_config_setting(curve, rr_config_size(sweep, c));
-        rr_config_row *row = &contents->configs[c];
-        row->curve = (int32_t)(curve - sweep->curves);
-        row->n = (int64_t)setting.n;
-        row->depth = setting.networks.depth;
-        row->width = setting.networks.width;
-        row->sparsity = setting.networks.sparsity;
-        row->clip = setting.networks.clip;
-        row->K = setting.functions.radius;
-        row->sigma = setting.sigma;
-        row->sup_bound = setting.sup_bound;
-        row->delta = setting.delta;
-        row->theory = rr_theory_of(&setting);
-        row->pending = (int32_t)sweep->replicates;
+        rr_describe_config((size_t)(curve - sweep->curves), &setting, &contents->configs[c]);
+        contents->configs[c].pending = (int32_t)sweep->replicates;
     }
     return RR_OK;
 }

@@ -11,5 +11,7 @@ rr_status rr_describe_sweep(const void *context, rr_contents *contents, rr_error
 
 /* The root attributes and the curves alone. The caller fills the blank configurations. */
 rr_contents rr_describe_curves(const rr_sweep *sweep, rr_kind kind, size_t configs);
+/* A configuration's class and theory. An n of NaN is stored as 0. */
+void rr_describe_config(size_t curve, const rr_setting *setting, rr_config_row *row);
 
 #endif
