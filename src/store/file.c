@@ -123,18 +123,22 @@ rr_status rr_file_read_fits(rr_file *file, size_t first, size_t count, rr_fit_ro
     return rr_body_read_rows(&file->body, first, count, rows) ? RR_OK : corrupted(file->path, err);
 }
 
-rr_status rr_file_each_fit(rr_file *file, rr_fit_visitor *visit, void *context, rr_error *err) {
-    const size_t fits = file->body.fits.rows;
-    rr_fit_row *rows = RR_NEW(rr_fit_row, RR_MIN(fits, RR_FIT_BLOCK));
+rr_status rr_file_each_fit_in(rr_file *file, size_t first, size_t end, rr_fit_visitor *visit,
+                              void *context, rr_error *err) {
+    rr_fit_row *rows = RR_NEW(rr_fit_row, RR_MIN(end - first, RR_FIT_BLOCK));
     rr_status status = RR_OK;
-    for (size_t first = 0; first < fits; first += RR_FIT_BLOCK) {
-        const size_t count = RR_MIN(fits - first, RR_FIT_BLOCK);
-        RR_TRY(rr_file_read_fits(file, first, count, rows, err));
-        for (size_t i = 0; i < count; i++) RR_TRY(visit(context, first + i, &rows[i], err));
+    for (size_t at = first; at < end; at += RR_FIT_BLOCK) {
+        const size_t count = RR_MIN(end - at, RR_FIT_BLOCK);
+        RR_TRY(rr_file_read_fits(file, at, count, rows, err));
+        for (size_t i = 0; i < count; i++) RR_TRY(visit(context, at + i, &rows[i], err));
     }
 done:
     free(rows);
     return status;
+}
+
+rr_status rr_file_each_fit(rr_file *file, rr_fit_visitor *visit, void *context, rr_error *err) {
+    return rr_file_each_fit_in(file, 0, file->body.fits.rows, visit, context, err);
 }
 
 rr_status rr_file_each_entry(rr_file *file, const rr_fit_row *row, rr_entry_visitor *visit,

@@ -18,12 +18,16 @@ void rr_file_close(rr_file *file);
 const char *rr_file_path(const rr_file *file);
 rr_contents *rr_file_contents(rr_file *file);
 
+/* One row costs as much as some hundreds: to visit many, use rr_file_each_fit. */
 rr_status rr_file_read_fits(rr_file *file, size_t first, size_t count, rr_fit_row *rows,
                             rr_error *err);
 
 /* Calls `visit` on every fit in order, until one call fails. */
 typedef rr_status rr_fit_visitor(void *context, size_t fit, const rr_fit_row *row, rr_error *err);
 rr_status rr_file_each_fit(rr_file *file, rr_fit_visitor *visit, void *context, rr_error *err);
+/* The same for fits first .. end - 1. */
+rr_status rr_file_each_fit_in(rr_file *file, size_t first, size_t end, rr_fit_visitor *visit,
+                              void *context, rr_error *err);
 
 /* Reads the network of a row that is not pending, and says whether the two match the checksum.
  * The network is empty (depth 0) if none is stored or its entries are malformed. `net` may be NULL;

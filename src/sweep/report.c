@@ -41,25 +41,36 @@ static void add_code(rr_tabular *table, const char *meanings, int code) {
     free(meaning);
 }
 
+typedef struct {
+    size_t fit; /* SIZE_MAX until one is found. */
+    int step;
+} failure;
+
+static rr_status note_first_failure(void *context, size_t fit, const rr_fit_row *row,
+                                    rr_error *err) {
+    (void)err;
+    failure *first = context;
+    if (row->status == RR_FIT_FAILED && fit < first->fit) *first = (failure){fit, row->failure};
+    return RR_OK;
+}
+
 static rr_status add_first_failure(const rr_excerpt *excerpt, size_t config, rr_tabular *table,
                                    rr_error *err) {
     const rr_contents *contents = excerpt->contents;
     const rr_config_row *point = &contents->configs[config];
     const size_t replicates = (size_t)contents->root.replicates;
-    for (size_t fit = config * replicates; fit < (config + 1) * replicates; fit++) {
-        rr_fit_row row;
-        char reason[RR_REASON_BYTES];
-        RR_CHECK(rr_file_read_fits(excerpt->file, fit, 1, &row, err));
-        if (row.status != RR_FIT_FAILED) continue;
-        RR_CHECK(rr_file_read_reason(excerpt->file, fit, reason, err));
-        rr_tabular_add(table, "%s", contents->curves[point->curve].label);
-        rr_tabular_number(table, 15, point->n ? (double)point->n : NAN);
-        rr_tabular_add(table, "%d of %zu", point->failed, replicates);
-        rr_tabular_add(table, "%zu", fit);
-        add_code(table, RR_MEANINGS_failure, row.failure);
-        rr_tabular_add(table, "%s", reason);
-        break;
-    }
+    failure first = {.fit = SIZE_MAX};
+    RR_CHECK(rr_file_each_fit_in(excerpt->file, config * replicates, (config + 1) * replicates,
+                                 note_first_failure, &first, err));
+    if (first.fit == SIZE_MAX) return RR_OK;
+    char reason[RR_REASON_BYTES];
+    RR_CHECK(rr_file_read_reason(excerpt->file, first.fit, reason, err));
+    rr_tabular_add(table, "%s", contents->curves[point->curve].label);
+    rr_tabular_number(table, 15, point->n ? (double)point->n : NAN);
+    rr_tabular_add(table, "%d of %zu", point->failed, replicates);
+    rr_tabular_add(table, "%zu", first.fit);
+    add_code(table, RR_MEANINGS_failure, first.step);
+    rr_tabular_add(table, "%s", reason);
     return RR_OK;
 }
 

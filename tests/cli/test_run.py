@@ -1,6 +1,7 @@
 """`relurate run`: ranks, stopping, resuming, shards and growing a study."""
 import os
 import pty
+import re
 import signal
 import time
 
@@ -156,6 +157,7 @@ def test_a_failed_fit_is_recorded_and_the_sweep_goes_on(relurate, tmp_path):
     done = relurate("run", sweep, "-o", out, "--ranks-per-fit", 2, ranks=2)
     assert list(column(out, "fits/status")) == [DONE, DONE, FAILED, FAILED]
     assert "2 failed" in done.stderr and "not finite" in done.stdout
+    assert re.search(r"400000 +2 of 2 +2 +sample ", done.stdout)
     alone = relurate("run", sweep, "-o", tmp_path / "all.h5", "--set", "n=4e5", status=1)
     assert "every fit failed" in alone.stderr
 
