@@ -61,9 +61,17 @@ static rr_status check_network(audit *self, size_t fit, const rr_fit_row *row,
     return rr_recheck_risks(self->sweep, contents, fit, row, net, err);
 }
 
+/* Each configuration starts one rank further on: where only the first replicates keep their
+ * networks, the same few ranks could otherwise get them all. */
+static bool is_mine(const audit *self, size_t fit) {
+    const size_t replicates = (size_t)self->contents->root.replicates;
+    return (fit / replicates + fit % replicates) % (size_t)self->ranks->size ==
+           (size_t)self->ranks->rank;
+}
+
 static rr_status check_fit(void *context, size_t fit, const rr_fit_row *row, rr_error *err) {
     audit *self = context;
-    if (fit % (size_t)self->ranks->size != (size_t)self->ranks->rank) return RR_OK;
+    if (!is_mine(self, fit)) return RR_OK;
     if (row->status == RR_FIT_PENDING) {
         if (!rr_contents_owns(self->contents, fit)) return RR_OK;
         self->counts[PENDING]++;
