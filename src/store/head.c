@@ -82,6 +82,10 @@ bool rr_head_read(hid_t file, rr_contents *contents) {
         ok = read_table(file, contents->kind, rr_contents_table(contents, k));
     if (ok && contents->kind != RR_SWEEP_FILE)
         for (size_t i = 0; i < contents->curve_count; i++) contents->curves[i].baseline = -1;
+    /* The allowance so far is that of the last table alone, which may be a small one. */
+    rr_guard_allow(contents->config_count + contents->curve_count + contents->input_count);
+    /* The shard is outside the checksum, and its readers divide by it and index with it. */
+    ok = ok && contents->root.shard >= 0 && contents->root.shard < contents->root.shards;
     return ok && checksum == rr_checksum(rr_hash_contents(contents));
 }
 

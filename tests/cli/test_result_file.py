@@ -260,6 +260,14 @@ def test_a_file_that_lost_a_column_is_refused(relurate, sweep, copy, name):
     assert copy.read_bytes() == before
 
 
+@pytest.mark.parametrize("name, value", [("shard", 1 << 30), ("shard", -1), ("shards", 0)])
+def test_an_impossible_shard_is_refused(relurate, shards, tmp_path, name, value):
+    damaged = shutil.copy(shards[0], tmp_path)
+    with h5py.File(damaged, "r+") as file:
+        file.attrs[name] = value
+    assert "corrupted" in relurate("merge", damaged, "-o", tmp_path / "out.h5", status=1).stderr
+
+
 @pytest.mark.parametrize("damage", [bytes(64), b"\xff\xff\xff\x7f"])
 def test_a_damaged_heap_of_strings_is_refused(relurate, copy, damage):
     data = bytearray(copy.read_bytes())
