@@ -24,7 +24,7 @@ static void end_job(int status) {
 /* A threaded OpenBLAS starts a thread per core as it loads, and each spins for 0.1 s. */
 extern int blas_thread_shutdown_(void) __attribute__((weak));
 
-void rr_launch(bool needs_mpi) {
+void rr_launch(bool needs_mpi, bool needs_mpi_io) {
     /* The ranks fill the cores already, and threads would change the order of summation. */
     openblas_set_num_threads(1);
     if (blas_thread_shutdown_) blas_thread_shutdown_();
@@ -44,6 +44,9 @@ void rr_launch(bool needs_mpi) {
         return;
     }
     rr_prepare_if_alone();
+    /* A lone process needs Open MPI's scratch directory only for MPI-IO, and Ctrl-C or a closed
+     * pipe would leave it behind. */
+    if (!rank && !needs_mpi_io) setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
     int granted;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &granted);
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);

@@ -59,7 +59,7 @@ int main(int argc, char **argv) {
     const char *word = argc > 1 ? argv[1] : "";
     const rr_call call = {find_command(word), argc - 1, argv + 1};
     const bool parallel = call.command && call.command->parallel;
-    rr_launch(parallel);
+    rr_launch(parallel, call.command == &rr_command_run || call.command == &rr_command_construct);
     if (!parallel && !rr_is_speaker()) rr_exit(RR_OK);
 
     rr_error err = {""};

@@ -17,6 +17,7 @@ static double deadline = INFINITY;
 static void note_signal(int number) {
     caught = number == SIGUSR1   ? RR_STOP_SIGUSR1
              : number == SIGTERM ? RR_STOP_SIGTERM
+             : number == SIGPIPE ? RR_STOP_SIGPIPE
                                  : RR_STOP_SIGINT;
 }
 
@@ -76,6 +77,7 @@ rr_status rr_stop_arm(const char *time_limit, rr_error *err) {
                        time_limit);
     catch_signal(SIGUSR1, 0);
     catch_signal(SIGTERM, 0);
+    catch_signal(SIGPIPE, 0);
     catch_signal(SIGINT, SA_RESETHAND);
     return RR_OK;
 }
@@ -86,7 +88,7 @@ rr_stop_cause rr_stop_wanted(void) {
 }
 
 const char *rr_stop_name(rr_stop_cause cause) {
-    static const char *const names[] = {"request", "the time limit", "SIGUSR1", "SIGTERM",
-                                        "Ctrl-C"};
+    static const char *const names[] = {"request", "the time limit", "SIGUSR1",
+                                        "SIGTERM", "a closed pipe",  "Ctrl-C"};
     return names[cause];
 }

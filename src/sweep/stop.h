@@ -9,6 +9,7 @@ typedef enum {
     RR_STOP_TIME_LIMIT,
     RR_STOP_SIGUSR1,
     RR_STOP_SIGTERM,
+    RR_STOP_SIGPIPE,
     RR_STOP_SIGINT
 } rr_stop_cause;
 

@@ -1,7 +1,11 @@
 """What all commands share: help, slips of the hand, and who speaks under a launcher."""
+import os
+import signal
 import subprocess
 
 import pytest
+
+from sweeps import start, write_sweep
 
 
 @pytest.mark.parametrize("line, cause", [
@@ -37,3 +41,17 @@ def test_output_that_cannot_be_written_is_a_failure(relurate):
     with open("/dev/full", "w") as full:
         done = subprocess.run(relurate.command("--help"), stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 1 and b"No space left" in done.stderr
+
+
+@pytest.mark.parametrize("arguments, stream, status", [
+    (["plan", "--all"], "stdout", -signal.SIGPIPE), (["run", "-o", "out.h5"], "stderr", 75)])
+def test_a_closed_pipe_leaves_no_scratch_directory(relurate, tmp_path, arguments, stream, status):
+    sweep, scratch = write_sweep(tmp_path / "sweep.yaml"), tmp_path / "scratch"
+    scratch.mkdir()
+    reader, writer = os.pipe()
+    os.close(reader)
+    with start(relurate, *arguments, sweep, env={"TMPDIR": str(scratch)}, cwd=tmp_path,
+               **{stream: writer}) as command:
+        os.close(writer)
+        assert command.finish()[0] == status
+    assert not list(scratch.iterdir())
