@@ -11,6 +11,7 @@ import pandas as pd
 from .errors import Error
 
 FORMAT_VERSION = 1
+REASONS_AT_ONCE = 4096
 
 
 def plain(value: Any) -> Any:
@@ -64,3 +65,14 @@ def read_group(group: h5py.Group, rows: slice = slice(None)) -> pd.DataFrame:
 def read_descriptions(group: h5py.Group) -> dict[str, str]:
     return {name: plain(dataset.attrs["description"])
             for name, dataset in group.items() if "description" in dataset.attrs}
+
+
+def read_reasons(file: h5py.File, fits: Any) -> list[str]:
+    """Of fits in rising order. By slices, since h5py takes quadratic time over a list of rows."""
+    dataset = file["failures/reason"]
+    reasons: list[str] = []
+    for block in np.split(fits, np.flatnonzero(np.diff(fits // REASONS_AT_ONCE)) + 1):
+        if len(block):
+            rows = dataset[block[0]:block[-1] + 1][block - block[0]]
+            reasons += [row.tobytes().partition(b"\0")[0].decode(errors="replace") for row in rows]
+    return reasons

@@ -11,7 +11,7 @@ import pandas as pd
 
 from . import program
 from .errors import Error
-from .layout import opened, plain, read_descriptions, read_group
+from .layout import opened, plain, read_descriptions, read_group, read_reasons
 from .model import Model, read_model
 
 LEVELS = ("fits", "configs", "curves")
@@ -126,8 +126,7 @@ class Results:
         """The reason for each failed fit."""
         failed = self.fits.index[self.fits["status"] == "failed"]
         with opened(self.path) as file:
-            rows = file["failures/reason"][failed.to_numpy()] if len(failed) else []
-        reasons = [row.tobytes().partition(b"\0")[0].decode(errors="replace") for row in rows]
+            reasons = read_reasons(file, failed.to_numpy())
         return pd.Series(reasons, index=failed, name="reason", dtype=object)
 
     def typical_fit(self) -> int:

@@ -33,6 +33,17 @@ def test_codes_become_words_and_unfinished_rows_blank(files, tmp_path):
     assert results.failures().to_dict() == {1: "why"}
 
 
+def test_reasons_are_read_across_blocks(files, tmp_path, monkeypatch):
+    monkeypatch.setattr("relurate.layout.REASONS_AT_ONCE", 4)
+    expected = {fit: f"fit {fit}" for fit in (1, 3, 4, 15)}
+    with files.copy("sweep", tmp_path) as file:
+        for fit, reason in expected.items():
+            file["fits/status"][fit] = 2
+            file["failures/reason"][fit, :len(reason)] = list(reason.encode())
+    assert load(tmp_path / "sweep.h5").failures().to_dict() == expected
+    assert load(files["sweep"]).failures().empty
+
+
 def test_without_the_program_an_unfinished_file_loads_with_a_warning(files, tmp_path, monkeypatch):
     with files.copy("sweep", tmp_path) as file:
         file.attrs["finished"] = 0
