@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .errors import Error
-from .layout import read_group
+from .layout import decoded, read_group
 from .network import BLOCK_VALUES, Floats, Network, as_points
 
 NUMERIC = -1
@@ -105,17 +105,18 @@ class Model:
 
 
 def read_network(file: h5py.File, fit: int, inputs: int) -> Network:
-    row = read_group(file["fits"], slice(fit, fit + 1)).iloc[0]
-    if row["status"] != "done":
-        raise Error(f"fit {fit} has no network: its status is {row['status']}")
-    if row["depth"] == 0:
+    status = decoded(file["fits/status"], slice(fit, fit + 1))[0]
+    if status != "done":
+        raise Error(f"fit {fit} has no network: its status is {status}")
+    depth, nonzeros, clip = (file["fits"][name][fit] for name in ("depth", "nonzeros", "clip"))
+    if depth == 0:
         raise Error(f"fit {fit} has no network: its estimator is outside the class")
     pool = file["networks"]
     start, count = int(pool["start"][fit]), int(pool["count"][fit])
-    if count != row["nonzeros"]:
+    if count != nonzeros:
         raise Error(f"fit {fit} has no network: the sweep did not keep this replicate's")
     entries = [pool[name][start:start + count] for name in ("layer", "row", "column", "value")]
-    return Network(inputs, int(row["depth"]), float(row["clip"]), *entries)
+    return Network(inputs, int(depth), float(clip), *entries)
 
 
 def read_model(file: h5py.File, fit: int) -> Model:
