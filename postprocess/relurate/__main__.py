@@ -1,6 +1,7 @@
 """python -m relurate: figures, reports and exports from a result file."""
 import argparse
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import h5py
@@ -22,13 +23,14 @@ FIGURES = """kinds:
   network        one network as a graph (the default for a table's model)"""
 
 
-def write(text: str, output: Path | None) -> list[Path]:
-    data = text.encode(errors="replace")
+def write(pieces: Iterable[str], output: Path | None) -> list[Path]:
+    data = (piece.encode(errors="replace") for piece in pieces)
     if output is None:
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.writelines(data)
         sys.stdout.flush()
         return []
-    output.write_bytes(data)
+    with output.open("wb") as stream:
+        stream.writelines(data)
     return [output]
 
 
@@ -50,15 +52,15 @@ def figure(results: Results, options: argparse.Namespace) -> list[Path]:
 def report(results: Results, options: argparse.Namespace) -> list[Path]:
     from .report import to_html
 
-    return write(to_html(results), options.output or options.file.with_suffix(".html"))
+    return write([to_html(results)], options.output or options.file.with_suffix(".html"))
 
 
 def csv(results: Results, options: argparse.Namespace) -> list[Path]:
-    return write(tables.to_csv(results, options.level), options.output)
+    return write(tables.csv_pieces(results, options.level), options.output)
 
 
 def latex(results: Results, options: argparse.Namespace) -> list[Path]:
-    return write(tables.to_latex(results, options.level), options.output)
+    return write([tables.to_latex(results, options.level)], options.output)
 
 
 def onnx(results: Results, options: argparse.Namespace) -> list[Path]:

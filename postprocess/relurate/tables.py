@@ -1,5 +1,7 @@
 """Tables for a spreadsheet or a paper."""
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,7 @@ LATEX = {
         "Omega".split())},
 }
 LONG_TABLE_ROWS = 45
+CSV_FITS_AT_ONCE = 50_000
 
 
 def inert(text: str) -> str:
@@ -31,14 +34,20 @@ def inert(text: str) -> str:
         r"[-+]?[\d.]+(e[-+]?\d+)?", text) else text
 
 
+def csv_pieces(results: Results, level: str = "fits") -> Iterator[str]:
+    """The text of to_csv in pieces: a row repeats its labels, and so dwarfs the stored fit."""
+    for first in range(0, len(results.fits) if level == "fits" else 1, CSV_FITS_AT_ONCE):
+        table = replace(results, fits=results.fits.iloc[first:first + CSV_FITS_AT_ONCE]).long(level)
+        texts = table.select_dtypes(exclude=["number", "category"])
+        table = table.assign(**{name: cells.map({text: inert(text) for text in cells.unique()})
+                                for name, cells in texts.items()})
+        # With \r\n, as in RFC 4180, a text that holds either character is quoted.
+        yield table.to_csv(index=False, header=first == 0, lineterminator="\r\n")
+
+
 def to_csv(results: Results, level: str = "fits") -> str:
     """Long format, with all digits: one row per fit, configuration or curve."""
-    table = results.long(level)
-    texts = table.select_dtypes(exclude=["number", "category"])
-    table = table.assign(**{name: cells.map({text: inert(text) for text in cells.unique()})
-                            for name, cells in texts.items()})
-    # With \r\n, as in RFC 4180, a text that holds either character is quoted.
-    return str(table.to_csv(index=False, lineterminator="\r\n"))
+    return "".join(csv_pieces(results, level))
 
 
 def number(value: float, form: str = "#.3g") -> str:

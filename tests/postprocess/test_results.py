@@ -77,7 +77,8 @@ def test_xarray_has_a_dimension_for_each_axis(files):
 
 @pytest.mark.parametrize("level, column", [("fits", "risk"), ("configs", "risk_mean"),
                                            ("curves", "slope")])
-def test_csv_is_labelled_and_keeps_every_digit(files, level, column):
+def test_csv_is_labelled_and_keeps_every_digit(files, monkeypatch, level, column):
+    monkeypatch.setattr(tables, "CSV_FITS_AT_ONCE", 3)
     results = load(files["sweep"])
     table = pd.read_csv(io.StringIO(tables.to_csv(results, level)), float_precision="round_trip")
     np.testing.assert_array_equal(table[column], getattr(results, level)[column])
