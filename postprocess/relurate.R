@@ -102,21 +102,33 @@ relurate_inputs <- function(model, data) {
   }))
 }
 
-# One prediction per row, NA where a cell is missing; a matrix if there are several outputs.
-predict.relurate_model <- function(object, newdata, ...) {
-  values <- relurate_inputs(object, as.data.frame(newdata))
-  incomplete <- is.na(colSums(values))
+# The clipped outputs, one column each, from inputs with one row each.
+relurate_forward <- function(model, layers, values) {
   neurons <- seq_len(nrow(values)) - 1
-  for (layer in seq_len(object$depth) - 1) {
-    entries <- object$entries[object$entries$layer == layer, ]
+  for (layer in seq_along(layers)) {
+    entries <- layers[[layer]]
     # The bias reads a row of ones, and a weight from a neuron with no entry a row of zeros.
     sources <- match(entries$column, c(neurons, -1), nomatch = length(neurons) + 2)
     values <- rowsum(rbind(values, 1, 0)[sources, , drop = FALSE] * entries$value, entries$row)
     neurons <- sort(unique(entries$row))
-    if (layer < object$depth - 1) values[values < 0] <- 0
+    if (layer < model$depth) values[values < 0] <- 0
   }
   out <- matrix(0, ncol(values), max(neurons, 0) + 1)
-  out[, neurons + 1] <- t(pmin(pmax(values, -object$clip), object$clip))
-  out[incomplete, ] <- NA
+  out[, neurons + 1] <- t(pmin(pmax(values, -model$clip), model$clip))
+  out
+}
+
+# One prediction per row, NA where a cell is missing; a matrix if there are several outputs.
+predict.relurate_model <- function(object, newdata, ...) {
+  values <- relurate_inputs(object, as.data.frame(newdata))
+  layers <- split(object$entries, factor(object$entries$layer, seq_len(object$depth) - 1))
+  # A layer holds a product per entry and point, so the points go in blocks.
+  block <- ceiling(2^22 / max(1, vapply(layers, nrow, 0L)))
+  points <- seq_len(ncol(values))
+  blocks <- if (length(points) > block) split(points, (points - 1) %/% block) else list(points)
+  out <- do.call(rbind, lapply(blocks, function(these) {
+    relurate_forward(object, layers, values[, these, drop = FALSE])
+  }))
+  out[is.na(colSums(values)), ] <- NA
   object$offset + object$scale * if (ncol(out) == 1) out[, 1] else out
 }
