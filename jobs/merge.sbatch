@@ -13,4 +13,4 @@ jobs=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's|^ *Command=\(.*\)/merge\.sb
 (($# == 2)) || usage "sbatch jobs/merge.sbatch SHARDS OUT.h5"
 shards=()
 for ((i = 0; i < $1; i++)); do shards+=("$(shard_file "$2" "$i")"); done
-"$RELURATE" merge "${shards[@]}" -o "$2" && "$RELURATE" summary "$2"
+"$RELURATE" merge "${shards[@]}" -o "$2"
