@@ -53,13 +53,18 @@ static void free_texts(const rr_schema *schema, size_t count, void *rows) {
     }
 }
 
-void rr_contents_free(rr_contents *contents) {
-    free_texts(&rr_root_schema, 1, &contents->root);
+void rr_contents_drop_tables(rr_contents *contents) {
     for (int k = 0; k < RR_STORED_TABLES; k++) {
         const rr_stored_table table = rr_contents_table(contents, k);
         free_texts(table.schema, *table.count, *table.rows);
         free(*table.rows);
     }
+    *contents = (rr_contents){.kind = contents->kind, .root = contents->root};
+}
+
+void rr_contents_free(rr_contents *contents) {
+    rr_contents_drop_tables(contents);
+    free_texts(&rr_root_schema, 1, &contents->root);
     *contents = (rr_contents){0};
 }
 

@@ -24,6 +24,8 @@ typedef struct {
 /* Blank rows, with no baseline and no input map; one replicate, one shard and this program's
  * versions. */
 rr_contents rr_contents_create(rr_kind kind, size_t curves, size_t configs);
+/* Leaves the kind and the root. */
+void rr_contents_drop_tables(rr_contents *contents);
 void rr_contents_free(rr_contents *contents);
 
 /* The spelling of content keys in the file. The caller frees it. */

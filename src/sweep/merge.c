@@ -111,6 +111,8 @@ rr_status rr_merge(size_t count, char *const *shards, const char *output, rr_err
     for (size_t i = 0; i < count + lock.exists; i++) {
         RR_TRY(rr_file_open(i < count ? shards[i] : output, &files[i], err));
         RR_TRY(check_alike(files[i], files[0], err));
+        /* Each repeats the first's tables, and only its fits are wanted. */
+        if (i > 0) rr_contents_drop_tables(rr_file_contents(files[i]));
     }
     if (lock.exists && rr_file_contents(files[count])->root.shards > 1)
         RR_TRY(RR_FAIL(err, RR_BAD_INPUT, "%s is a shard itself; choose another output", output));
