@@ -1,60 +1,90 @@
-/* Milliseconds that one fit at n = 1000 spends on its data: drawing the target, the sample and 8192
- * test points. Also the time to check the problem, once per curve. */
+/* The share of a `fast` sweep that goes into drawing samples and measuring risk, for each family,
+ * design and noise, or for each curve of the sweep file given. */
+#include <cblas.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "input/sweep.h"
+#include "sweep/config_theory.h"
+#include "sweep/measure.h"
 
-enum { N = 1000, TEST_POINTS = 8192, REPLICATES = 10 };
+#define FRIEDMAN "name: friedman1, formula: 10*sin(pi*x1*x2) + 20*(x3-0.5)^2 + 10*x4 + 5*x5"
 
 static const char text[] =
-    "n: 1000\ntargets:\n"
+    "n: [1000, 8000]\nreplicates: 3\nnetwork: {effort: fast}\ntargets:\n"
     "  - {family: rough, q: [0, 2], d: 5, t: [1, 2], beta: [0.5, 2]}\n"
-    "  - {family: [single-index, additive, link, five-variable], d: [5, 200]}\n"
+    "  - {family: [subset, single-index, additive, link, five-variable], d: [5, 200]}\n"
     "  - {family: least-favourable, d: 2}\n"
-    "  - {name: friedman1, formula: 10*sin(pi*x1*x2) + 20*(x3-0.5)^2 + 10*x4 + 5*x5, d: [10, "
-    "200],\n"
-    "     design: {law: [uniform, gaussian, manifold]}, noise: {sd: 0.5, relative_to: sd}}\n"
-    "  - {name: norm, formula: sqrt(sum(x^2)), d: 200}\n";
+    "  - {" FRIEDMAN ", d: [10, 200], design: {law: [uniform, tilted, gaussian, manifold]}}\n"
+    "  - {" FRIEDMAN ", d: 10, noise: {law: [t, laplace, contaminated]}}\n"
+    "  - {name: norm, formula: sqrt(sum(x^2)), d: 200, noise: {sd: 0.1}}\n";
 
-static rr_status time_curve(const rr_curve *curve, rr_error *err) {
-    const size_t d = (size_t)curve->facts.inputs;
-    double *x = RR_NEW(double, TEST_POINTS *(d + 2)), *y = x + TEST_POINTS * d,
-           *f0 = y + TEST_POINTS;
-    double spent[3] = {0}, start = rr_seconds();
-    rr_facts facts;
-    rr_fault fault;
-    rr_status status = rr_problem_check(&curve->problem, N, &facts, &fault, err);
-    const double check = rr_seconds() - start;
-    for (uint64_t i = 0; i < REPLICATES && status == RR_OK; i++) {
-        start = rr_seconds();
-        rr_model *model = rr_model_create(&curve->problem, &facts, 1, i, N);
-        spent[0] += rr_seconds() - start;
-        status = rr_model_draw(model, &(rr_rows){.stride = 1, .count = N}, x, y, f0, err);
-        spent[1] += rr_seconds() - start;
-        const rr_rows test = {true, 0, 1, TEST_POINTS, rr_model_true_inputs(model), true};
-        if (status == RR_OK) status = rr_model_draw(model, &test, x, NULL, f0, err);
-        rr_model_destroy(model);
-        spent[2] += rr_seconds() - start;
-    }
-    const double unit = 1e3 / REPLICATES;
-    printf("%7.2f %7.2f %7.2f %7.2f %7.2f  %s\n", 1e3 * check, unit * spent[0],
-           unit * (spent[1] - spent[0]), unit * (spent[2] - spent[1]), unit * spent[2],
-           curve->label);
-    free(x);
+typedef struct {
+    double drawing, fitting, measuring;
+} seconds;
+
+static double lap(double *clock) {
+    const double start = *clock;
+    *clock = rr_cpu_seconds();
+    return *clock - start;
+}
+
+static rr_status time_fit(const rr_sweep *sweep, size_t config, size_t replicate, seconds *spent,
+                          rr_error *err) {
+    const rr_curve *curve = rr_config_curve(sweep, config);
+    const double size = rr_config_size(sweep, config);
+    const size_t n = (size_t)size, d = (size_t)curve->facts.inputs;
+    double clock = rr_cpu_seconds(), *f0 = RR_NEW(double, n);
+    rr_model *model = rr_model_create(&curve->problem, &curve->facts, sweep->seed, replicate, size);
+    const rr_sample sample = {(int)d, n, n, RR_NEW(double, n *d), RR_NEW(double, n)};
+    const rr_request request = {
+        .method = curve->method, .limits = rr_config_class(curve, size), .key = replicate};
+    const rr_test test = {model, (int)d, sweep->test_points, 0, true};
+    rr_fit fit = {0};
+    rr_risk risk;
+    rr_status status;
+    RR_TRY(rr_model_draw(model, &(rr_rows){.stride = 1, .count = n}, sample.x, sample.y, f0, err));
+    spent->drawing += lap(&clock);
+    RR_TRY(rr_fit_sample(&RR_ALONE, &sample, &request, &fit, err));
+    spent->fitting += lap(&clock);
+    RR_TRY(rr_measure_risk(&RR_ALONE, &test, &fit, &risk, err));
+    rr_measure_empirical_risk(&RR_ALONE, &sample, f0, &fit);
+    spent->measuring += lap(&clock);
+done:
+    rr_fit_free(&fit);
+    rr_model_destroy(model);
+    free(sample.x);
+    free(sample.y);
+    free(f0);
     return status;
 }
 
-int main(void) {
+static rr_status time_sweep(const rr_sweep *sweep, rr_error *err) {
+    const size_t sizes = sweep->size_count;
+    puts("Per n: ms a fit to draw, fit and measure, and the share of the first and last.");
+    for (size_t config = 0; config < sweep->curve_count * sizes; config++) {
+        seconds spent = {0};
+        for (size_t replicate = 0; replicate < sweep->replicates; replicate++)
+            RR_CHECK(time_fit(sweep, config, replicate, &spent, err));
+        const double unit = 1e3 / (double)sweep->replicates, data = spent.drawing + spent.measuring;
+        printf("%6.1f %6.1f %5.1f %5.1f%% |", unit * spent.drawing, unit * spent.fitting,
+               unit * spent.measuring, 100 * data / (data + spent.fitting));
+        if (config % sizes == sizes - 1) printf(" %s\n", rr_config_curve(sweep, config)->label);
+    }
+    return RR_OK;
+}
+
+int main(int count, char **words) {
     rr_sweep sweep;
     rr_error err;
-    rr_status status = rr_sweep_parse("benchmark", text, NULL, 0, &sweep, &err);
-    puts("  check  target  sample    test per fit  (ms)");
-    for (size_t i = 0; status == RR_OK && i < sweep.curve_count; i++)
-        status = time_curve(&sweep.curves[i], &err);
+    MPI_Init(NULL, NULL);
+    openblas_set_num_threads(1);
+    rr_status status = count > 1 ? rr_sweep_load(words[1], NULL, 0, &sweep, &err)
+                                 : rr_sweep_parse("benchmark", text, NULL, 0, &sweep, &err);
+    if (status == RR_OK) status = time_sweep(&sweep, &err);
     if (status != RR_OK) fprintf(stderr, "%s\n", err.text);
     rr_sweep_free(&sweep);
+    MPI_Finalize();
     return (int)status;
 }

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 
-enum { CHUNK = 256, STRIDE = CHUNK + 16 };
+enum { CHUNK = 512, STRIDE = CHUNK + 16 };
 
 static size_t rows_for(const rr_search *s, int order) {
     return (size_t)fmin((double)s->t->rows,
@@ -65,18 +65,18 @@ unsigned char *rr_choose_block(rr_search *s) {
     return marks;
 }
 
-/* This rank's part of J'J, which the caller frees. An edge's column of J is its source's value
- * times its target's sensitivity. */
+/* This rank's part of J'J, in the training's scratch space. An edge's column of J is its source's
+ * value times its target's sensitivity. */
 static float *form_products(const rr_search *s, const rr_trunk *trunk, size_t rows,
                             const rr_curvature *c) {
     const rr_graph *graph = &trunk->graph;
     const size_t nodes = (size_t)rr_graph_nodes(graph), order = (size_t)c->order;
-    const rr_pass_output out = {.stride = STRIDE,
-                                .activity = rr_resize(NULL, nodes * STRIDE, sizeof(float)),
-                                .sensitivity = rr_resize(NULL, nodes * STRIDE, sizeof(float))};
+    float *space = rr_training_scratch(s->t, (2 * nodes + order) * STRIDE + order * order);
+    const rr_pass_output out = {
+        .stride = STRIDE, .activity = space, .sensitivity = space + nodes * STRIDE};
+    float *jacobian = space + 2 * nodes * STRIDE;
+    float *product = memset(jacobian + order * STRIDE, 0, order * order * sizeof(float));
     rr_pass *pass = rr_pass_create(graph, rows);
-    float *jacobian = rr_resize(NULL, order * STRIDE, sizeof(float));
-    float *product = RR_NEW(float, order *order);
     for (size_t first = 0; first < rows; first += CHUNK) {
         const size_t count = RR_MIN(rows - first, CHUNK);
         rr_pass_run(pass, trunk->value, &s->t->share, first, count, &out);
@@ -92,9 +92,6 @@ static float *form_products(const rr_search *s, const rr_trunk *trunk, size_t ro
                     STRIDE, 1, product, RR_MAX(c->order, 1));
     }
     rr_pass_destroy(pass);
-    free(out.activity);
-    free(out.sensitivity);
-    free(jacobian);
     return product;
 }
 
@@ -122,7 +119,6 @@ rr_curvature rr_curvature_form(rr_search *s, const rr_trunk *trunk, const unsign
         if (c.which[j] < edges) c.matrix[j * order + j] += s->at.ridge;
     }
     s->at.flops_left -= (double)(rows * order * (order + 32));
-    free(product);
     free(targets);
     return c;
 }

@@ -118,6 +118,7 @@ rr_training rr_training_create(const rr_group *group, const rr_sample *sample,
 
 void rr_training_free(rr_training *t) {
     free(t->x);
+    free(t->scratch);
     free(t->share.x);
     free(t->probe.x);
     rr_journal_close(&t->journal);
@@ -131,6 +132,15 @@ rr_stream rr_training_stream(const rr_training *t, const char *purpose, uint64_t
 rr_cholesky *rr_training_solver(rr_training *t) {
     if (!t->solver) t->solver = rr_cholesky_create(t->group);
     return t->solver;
+}
+
+float *rr_training_scratch(rr_training *t, size_t count) {
+    if (count > t->scratch_size) {
+        free(t->scratch);
+        t->scratch_size = count + count / 4;
+        t->scratch = rr_alloc_aligned(t->scratch_size, sizeof(float));
+    }
+    return t->scratch;
 }
 
 double rr_training_pass(const rr_training *t, rr_pass *pass, const rr_trunk *trunk, size_t first,

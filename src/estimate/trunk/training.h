@@ -25,6 +25,8 @@ typedef struct {
     uint64_t key;
     rr_journal journal;
     rr_cholesky *solver; /* Made on first use. */
+    float *scratch;
+    size_t scratch_size;
 } rr_training;
 
 /* Collective. */
@@ -42,6 +44,9 @@ void rr_training_use_scales(rr_training *t, const rr_sample *sample, bool standa
 rr_stream rr_training_stream(const rr_training *t, const char *purpose, uint64_t round);
 /* Collective. */
 rr_cholesky *rr_training_solver(rr_training *t);
+
+/* Local. Room for `count` floats until the next call. It is kept, since fresh pages are slow. */
+float *rr_training_scratch(rr_training *t, size_t count);
 
 /* Collective. The sum of squared residuals over `count` rows of the whole sample from `first`,
  * wrapping round, and, unless NULL, the gradient of half of it, with room for one float more. */
