@@ -1,5 +1,6 @@
 #include "base/status.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -9,5 +10,9 @@ void rr_error_set(rr_error *err, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message.text, sizeof message.text, format, arguments);
     va_end(arguments);
+    /* A message quotes users' text, whose line ends and escape codes must not reach the terminal.
+     */
+    for (char *c = message.text; *c; c++)
+        if (iscntrl((unsigned char)*c)) *c = ' ';
     *err = message;
 }

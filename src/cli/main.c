@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,10 +31,12 @@ static void print_help(void) {
 }
 
 static rr_status refuse_command(const char *word, rr_error *err) {
-    for (size_t i = 0; i < RR_COUNT(commands); i++)
-        if (isfinite(rr_misspelling(word, commands[i]->name)))
-            return RR_FAIL(err, RR_BAD_INPUT, "unknown command '%s'; did you mean '%s'?", word,
-                           commands[i]->name);
+    const char *names[RR_COUNT(commands)];
+    for (size_t i = 0; i < RR_COUNT(commands); i++) names[i] = commands[i]->name;
+    const char *nearest = rr_nearest_name(word, names, RR_COUNT(names));
+    if (nearest)
+        return RR_FAIL(err, RR_BAD_INPUT, "unknown command '%s'; did you mean '%s'?", word,
+                       nearest);
     return RR_FAIL(err, RR_BAD_INPUT, "unknown command '%s'; see 'relurate --help'", word);
 }
 
