@@ -28,7 +28,17 @@ static inline double uniform_of(uint64_t bits) {
 }
 
 void rr_random_uniforms(uint64_t key, uint64_t row, const int *places, int count, double *out) {
-    for (int k = 0; k < count; k++) {
+    int k = 0;
+    /* Two blocks at a time keep the multiplier busy. */
+    for (; k + 4 <= count && (!places || places[k + 3] == k + 3); k += 4) {
+        const philox2x64_ctr_t front = block_at(key, row, (uint64_t)k / 2);
+        const philox2x64_ctr_t back = block_at(key, row, (uint64_t)k / 2 + 1);
+        for (int i = 0; i < 2; i++) {
+            out[k + i] = uniform_of(front.v[i]);
+            out[k + 2 + i] = uniform_of(back.v[i]);
+        }
+    }
+    for (; k < count; k++) {
         const uint64_t j = (uint64_t)(places ? places[k] : k);
         const philox2x64_ctr_t block = block_at(key, row, j / 2);
         out[j] = uniform_of(j % 2 ? block.v[1] : block.v[0]);

@@ -111,8 +111,11 @@ typedef struct {
 
 static void hand_out(const rr_model *model, const request *r, size_t place) {
     double *out = r->x + place * (size_t)(r->rows->packed ? r->copied : model->facts.inputs);
-    for (int i = 0; i < r->copied; i++)
-        out[r->rows->packed ? i : model->copied[i]] = model->row[model->copied[i]];
+    if (r->copied == model->facts.inputs)
+        memcpy(out, model->row, (size_t)r->copied * sizeof *out);
+    else
+        for (int i = 0; i < r->copied; i++)
+            out[r->rows->packed ? i : model->copied[i]] = model->row[model->copied[i]];
 }
 
 static double draw_noise(rr_model *model, uint64_t key, uint64_t index) {

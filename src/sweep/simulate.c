@@ -35,7 +35,7 @@ static rr_status draw_share(const trial *what, const rr_group *group, draw *data
     data->sample = (rr_sample){.inputs = facts->inputs,
                                .total = total,
                                .rows = count,
-                               .x = rr_alloc(count, (size_t)facts->inputs * sizeof(double)),
+                               .x = rr_resize(NULL, count, (size_t)facts->inputs * sizeof(double)),
                                .y = RR_NEW(double, count)};
     data->f0 = RR_NEW(double, count);
     const rr_rows rows = {

@@ -37,7 +37,8 @@ static rr_status time_fit(const rr_sweep *sweep, size_t config, size_t replicate
     const size_t n = (size_t)size, d = (size_t)curve->facts.inputs;
     double clock = rr_cpu_seconds(), *f0 = RR_NEW(double, n);
     rr_model *model = rr_model_create(&curve->problem, &curve->facts, sweep->seed, replicate, size);
-    const rr_sample sample = {(int)d, n, n, RR_NEW(double, n *d), RR_NEW(double, n)};
+    const rr_sample sample = {(int)d, n, n, rr_resize(NULL, n * d, sizeof(double)),
+                              RR_NEW(double, n)};
     const rr_request request = {
         .method = curve->method, .limits = rr_config_class(curve, size), .key = replicate};
     const rr_test test = {model, (int)d, sweep->test_points, 0, true};
