@@ -73,11 +73,21 @@ def rows(scale):
 
 def linear(scale):
     """time and memory at a fixed network size, s = 2000, for ten times the rows (d = 10)"""
-    for effort, largest in ("fast", 7), ("default", 6), ("thorough", 6):
-        for n in (round(10 ** power * scale) for power in range(4, largest + 1)):
+    for effort in "fast", "default", "thorough":
+        for n in (round(10 ** power * scale) for power in range(4, 8)):
             seconds, megabytes, _ = call("run", sweep(n, effort=effort),
                                          "--set", "network.sparsity=2000")
             print(f"  {effort}, n = {n}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
+
+
+def estimators(scale):
+    """seconds for one fit of each estimator at its default settings, risk included"""
+    sizes = (1000, 10), (1000, 2000), (10000, 10), (10000, 2000), (100000, 10)
+    print(" " * 10 + "".join(f"{f'{n} x {d}':>14}" for n, d in sizes))
+    for name in "sparse", "erm", "oracle", "dense", "kernel", "knn", "linear", "constant":
+        times = (call("run", sweep(round(n * scale), 1, f"{FRIEDMAN}, d: {d}", "default", name))[0]
+                 for n, d in sizes)
+        print(f"  {name:8}" + "".join(f"{seconds:14.2f}" for seconds in times), flush=True)
 
 
 def huge(scale):
@@ -108,7 +118,8 @@ def forecast(scale):
 
 
 def main():
-    parts = {part.__name__: part for part in (many, single, fits, rows, linear, huge, forecast)}
+    parts = {part.__name__: part
+             for part in (many, single, fits, rows, linear, estimators, huge, forecast)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--scale", type=float, default=1, help="multiplies every size")
