@@ -5,7 +5,7 @@
 #include "estimate/fit.h"
 
 /* Collective. The fit arrives with no clip and every input in use. The estimator sets the
- * predictor and whatever else differs; the caller then measures train_mse unless it is set. */
+ * predictor and whatever else differs; the caller then scores it. */
 typedef rr_status rr_fitter(const rr_group *group, const rr_sample *sample,
                             const rr_request *request, rr_fit *fit, rr_error *err);
 typedef rr_cost rr_forecast(const rr_method *method, const rr_class *limits, double n, int d,
@@ -17,7 +17,7 @@ rr_forecast rr_cost_sparse, rr_cost_dense, rr_cost_constant, rr_cost_linear, rr_
 
 /* Local. Makes the fit predict with this network, of which it keeps no reference. */
 void rr_fit_predict_with(rr_fit *fit, const rr_network *net);
-/* Collective. The mean squared error of the clipped predictions. */
-double rr_fit_mse(const rr_group *group, const rr_sample *sample, const rr_fit *fit);
+/* Collective. Sets `fitted` and `train_mse` from the present predictor, and returns the second. */
+double rr_fit_score(const rr_group *group, const rr_sample *sample, rr_fit *fit);
 
 #endif

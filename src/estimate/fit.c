@@ -42,20 +42,25 @@ void rr_fit_predict_with(rr_fit *fit, const rr_network *net) {
     rr_network_inputs_used(net, fit->uses);
 }
 
-double rr_fit_mse(const rr_group *group, const rr_sample *sample, const rr_fit *fit) {
-    double sum = 0, fitted[1024];
-    for (size_t first = 0; first < sample->rows; first += RR_COUNT(fitted)) {
-        const size_t rows = RR_MIN(sample->rows - first, RR_COUNT(fitted));
-        rr_fit_predict(fit, rows, sample->x + first * sample->inputs, fitted);
-        for (size_t i = 0; i < rows; i++)
-            sum += (fitted[i] - sample->y[first + i]) * (fitted[i] - sample->y[first + i]);
-    }
-    return rr_group_total(group, sum) / (double)sample->total;
+double rr_fit_distance(const rr_group *group, const rr_fit *fit, const double *values) {
+    const size_t rows = rr_share_rows(fit->scored, group->rank, group->size);
+    double sum = 0;
+    for (size_t i = 0; i < rows; i++)
+        sum += (fit->fitted[i] - values[i]) * (fit->fitted[i] - values[i]);
+    return rr_group_total(group, sum) / (double)fit->scored;
+}
+
+double rr_fit_score(const rr_group *group, const rr_sample *sample, rr_fit *fit) {
+    const size_t rows = rr_share_rows(fit->scored, group->rank, group->size);
+    fit->fitted = rr_resize(fit->fitted, rows, sizeof *fit->fitted);
+    rr_fit_predict(fit, rows, sample->x, fit->fitted);
+    return fit->train_mse = rr_fit_distance(group, fit, sample->y);
 }
 
 rr_status rr_fit_sample(const rr_group *group, const rr_sample *sample, const rr_request *request,
                         rr_fit *fit, rr_error *err) {
     *fit = (rr_fit){.clip = INFINITY,
+                    .scored = sample->total,
                     .train_mse = NAN,
                     .gap = NAN,
                     .uses = RR_NEW(bool, (size_t)sample->inputs)};
@@ -68,8 +73,8 @@ rr_status rr_fit_sample(const rr_group *group, const rr_sample *sample, const rr
     RR_CHECK(estimators[request->method.estimator].fit(group, sample, request, fit, err));
     if (rr_estimator_in_class(request->method.estimator))
         RR_CHECK(rr_network_check(&fit->network, &request->limits, err));
-    if (isnan(fit->train_mse)) fit->train_mse = rr_fit_mse(group, sample, fit);
-    if (!isfinite(fit->train_mse)) return RR_FAIL(err, RR_FAILED, "the fit is not finite");
+    if (!isfinite(rr_fit_score(group, sample, fit)))
+        return RR_FAIL(err, RR_FAILED, "the fit is not finite");
     return RR_OK;
 }
 
@@ -88,5 +93,6 @@ void rr_fit_free(rr_fit *fit) {
     if (fit->release) fit->release(fit->predictor);
     rr_network_free(&fit->network);
     free(fit->uses);
+    free(fit->fitted);
     *fit = (rr_fit){0};
 }

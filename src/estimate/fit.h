@@ -32,12 +32,14 @@ typedef struct {
 /* Bits of rr_fit.binding: the limits that shaped the fit. */
 enum { RR_BINDS_DEPTH = 1, RR_BINDS_WIDTH = 2, RR_BINDS_SPARSITY = 4 };
 
-/* The same on every rank of the group. */
+/* The same on every rank of the group, but for `fitted`. */
 typedef struct {
     rr_network network; /* Empty (depth 0) for an estimator outside the class. */
     double clip;        /* Predictions are clipped to [-clip, clip]; INFINITY for none. */
-    double train_mse;   /* Of the clipped predictions. */
-    double gap;         /* Lower estimate of Delta_n; NaN unless asked for. */
+    size_t scored;      /* The first rows of the sample, which training errors are measured on. */
+    double *fitted;     /* The clipped predictions at this rank's share of those. */
+    double train_mse;
+    double gap; /* Lower estimate of Delta_n; NaN unless asked for. */
     int restarts, binding;
     bool *uses; /* [inputs]: those that predictions read. */
 
@@ -50,6 +52,8 @@ typedef struct {
  * checked against the class. Free the fit whatever the status. */
 rr_status rr_fit_sample(const rr_group *group, const rr_sample *sample, const rr_request *request,
                         rr_fit *fit, rr_error *err);
+/* Collective. The mean squared distance of `fitted` from values at the same rows. */
+double rr_fit_distance(const rr_group *group, const rr_fit *fit, const double *values);
 /* Local. x is [rows][inputs]. Returns how many predictions were clipped. */
 size_t rr_fit_predict(const rr_fit *fit, size_t rows, const double *x, double *out);
 /* Local. */

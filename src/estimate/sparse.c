@@ -17,9 +17,9 @@ static void measure_gap(const rr_task *done, rr_fit *fit) {
     rr_fit_to_budget(&task);
     if (task.best.depth && !t->journal.stopped) {
         rr_fit_predict_with(fit, &task.best);
-        const double least = rr_fit_mse(t->group, done->sample, fit);
+        const double least = rr_fit_score(t->group, done->sample, fit);
         rr_fit_predict_with(fit, &fit->network);
-        fit->gap = fmax(0, rr_fit_mse(t->group, done->sample, fit) - least);
+        fit->gap = fmax(0, rr_fit_score(t->group, done->sample, fit) - least);
     }
     rr_network_free(&task.best);
 }

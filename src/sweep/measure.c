@@ -85,14 +85,3 @@ rr_status rr_measure_network(const rr_group *group, const rr_test *test, const r
     free(fit.uses);
     return status;
 }
-
-double rr_measure_empirical_risk(const rr_group *group, const rr_sample *sample, const double *f0,
-                                 const rr_fit *fit) {
-    double sum = 0, predicted[CHUNK];
-    for (size_t first = 0; first < sample->rows; first += CHUNK) {
-        const size_t count = RR_MIN(sample->rows - first, CHUNK);
-        rr_fit_predict(fit, count, sample->x + first * (size_t)sample->inputs, predicted);
-        for (size_t i = 0; i < count; i++) sum += square(predicted[i] - f0[first + i]);
-    }
-    return rr_group_total(group, sum) / (double)sample->total;
-}

@@ -29,8 +29,4 @@ rr_status rr_measure_risk(const rr_group *group, const rr_test *test, const rr_f
 rr_status rr_measure_network(const rr_group *group, const rr_test *test, const rr_network *net,
                              double clip, rr_risk *risk, rr_error *err);
 
-/* Collective. The empirical risk (4.3); f0 holds the target at this rank's rows. */
-double rr_measure_empirical_risk(const rr_group *group, const rr_sample *sample, const double *f0,
-                                 const rr_fit *fit);
-
 #endif

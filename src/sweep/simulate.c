@@ -10,10 +10,6 @@
 #include "sweep/config_theory.h"
 #include "sweep/measure.h"
 
-/* A nearest-neighbour prediction reads the whole sample, so its empirical risk is that of these
- * first rows. */
-enum { NEIGHBOUR_ROWS = 4096 };
-
 typedef struct {
     const rr_sweep *sweep;
     const rr_curve *curve;
@@ -86,9 +82,7 @@ static rr_status measure(const trial *what, const rr_group *group, const draw *d
     row->relative_risk = risk.risk / risk.constant_risk;
     row->test_rmse = sqrt(risk.noisy_mse);
     row->clipped_share = risk.clipped_share;
-    const bool slow = what->curve->method.estimator == RR_KNN;
-    const rr_sample rows = slow ? rr_rows_first(group, sample, NEIGHBOUR_ROWS) : *sample;
-    row->empirical_risk = rr_measure_empirical_risk(group, &rows, data->f0, fit);
+    row->empirical_risk = rr_fit_distance(group, fit, data->f0); /* (4.3) */
     return RR_OK;
 }
 

@@ -50,7 +50,6 @@ static rr_status time_fit(const rr_sweep *sweep, size_t config, size_t replicate
     RR_TRY(rr_fit_sample(&RR_ALONE, &sample, &request, &fit, err));
     spent->fitting += lap(&clock);
     RR_TRY(rr_measure_risk(&RR_ALONE, &test, &fit, &risk, err));
-    rr_measure_empirical_risk(&RR_ALONE, &sample, f0, &fit);
     spent->measuring += lap(&clock);
 done:
     rr_fit_free(&fit);

@@ -115,7 +115,6 @@ static void fit_from_truth(rr_model *model, int layers, const rr_sample *sample,
     rr_task task = {.t = &t, .limits = {INFINITY, INFINITY, INFINITY, NAN}};
     rr_task_offer(&task, &s.trunk, 0, false);
     rr_fit_predict_with(fit, &task.best);
-    fit->train_mse = rr_fit_mse(&alone, sample, fit);
     rr_network_free(&task.best);
     rr_trunk_free(&s.trunk);
     rr_training_free(&t);
@@ -126,6 +125,11 @@ static rr_status draw(rr_model *model, int inputs, size_t rows, bool test, rr_sa
     *sample = (rr_sample){inputs, rows, rows, RR_NEW(double, rows *inputs), RR_NEW(double, rows)};
     return rr_model_draw(model, &(rr_rows){.test = test, .stride = 1, .count = rows}, sample->x,
                          test ? NULL : sample->y, test ? sample->y : NULL, err);
+}
+
+static double error_on(const rr_sample *sample, rr_fit *fit) {
+    fit->scored = sample->total;
+    return rr_fit_score(&alone, sample, fit);
 }
 
 /* Adds the risk and the training error of each way to `sums`. */
@@ -148,11 +152,11 @@ static rr_status compare(const rr_sweep *sweep, size_t config, size_t replicate,
     RR_TRY(draw(model, facts->inputs, (size_t)n, false, &sample, err));
     RR_TRY(draw(model, facts->inputs, sweep->test_points, true, &test, err));
     RR_TRY(rr_fit_sample(&alone, &sample, &request, &fit, err));
-    sums[0] += rr_fit_mse(&alone, &test, &fit);
-    sums[1] += fit.train_mse;
+    sums[0] += error_on(&test, &fit);
+    sums[1] += error_on(&sample, &fit);
     fit_from_truth(model, facts->composition.layers, &sample, &fit);
-    sums[2] += rr_fit_mse(&alone, &test, &fit);
-    sums[3] += fit.train_mse;
+    sums[2] += error_on(&test, &fit);
+    sums[3] += error_on(&sample, &fit);
 done:
     rr_fit_free(&fit);
     rr_model_destroy(model);

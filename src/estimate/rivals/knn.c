@@ -125,8 +125,7 @@ rr_status rr_fit_knn(const rr_group *group, const rr_sample *sample, const rr_re
     fit->predict = predict;
     fit->release = release;
     /* On every row this would take time quadratic in n. */
-    const rr_sample part = rr_rows_first(group, sample, PROBES);
-    fit->train_mse = rr_fit_mse(group, &part, fit);
+    fit->scored = RR_MIN(n, PROBES);
     return RR_OK;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     float *value;
     bool *gone;            /* Per parameter. */
     int *fan_in, *fan_out; /* Per node, of the edges not gone. */
-    double *inverse;       /* Of the block's curvature, with the deleted weights held at 0. */
+    double *diagonal; /* Of the block's inverse curvature, with the deleted weights held at 0. */
 } patient;
 
 typedef struct {
@@ -28,8 +28,9 @@ typedef struct {
     int *slot;           /* Each parameter's place in the block, or -1. */
     bool *refused;       /* Per parameter. */
     int *group, members; /* The parameters that go together, the chosen one first. */
-    double *columns;     /* Theirs in the inverse, each with the earlier ones held fixed. */
-    size_t column_capacity;
+    double *inverse;     /* That matrix, as of the last check. */
+    double *columns;     /* Deletions since then take the outer products of these off it. */
+    size_t pending, column_capacity;
     double input_surplus; /* What reading an input costs, in weights. */
 } surgeon;
 
@@ -79,8 +80,8 @@ static int cheapest(surgeon *g, double most_cost) {
         gather(g, p);
         const double saved = saving(g);
         put_back(g);
-        const double cost = (double)g->now.value[p] * g->now.value[p] /
-                            (g->now.inverse[(size_t)i * g->c->order + i] * saved);
+        const double cost =
+            (double)g->now.value[p] * g->now.value[p] / (g->now.diagonal[i] * saved);
         if (cost >= 0 && cost < most_cost) {
             most_cost = cost;
             best = i;
@@ -89,31 +90,30 @@ static int cheapest(surgeon *g, double most_cost) {
     return best;
 }
 
-/* Eliminates the group's members from the inverse, the chosen one last, in `columns` alone.
- * Returns how many columns there are, each scaled so that its outer product is the downdate. */
-static int eliminate(surgeon *g) {
-    const size_t order = (size_t)g->c->order;
-    g->columns = rr_reserve(g->columns, &g->column_capacity, g->members * order, sizeof(double));
-    int count = 0;
+/* Adds a column for each of the group's members, the chosen one last, and returns that one. */
+static const double *eliminate(surgeon *g) {
+    const int order = g->c->order;
+    g->columns = rr_reserve(g->columns, &g->column_capacity, (g->pending + g->members) * order,
+                            sizeof(double));
     for (int k = g->members - 1; k >= 0; k--) {
         const int slot = g->slot[g->group[k]];
         if (slot < 0) continue;
-        double *column = memcpy(g->columns + count * order, g->now.inverse + slot * order,
+        double *column = memcpy(g->columns + g->pending * order, g->inverse + (size_t)slot * order,
                                 order * sizeof(double));
-        for (const double *earlier = g->columns; earlier < column; earlier += order)
-            cblas_daxpy(g->c->order, -earlier[slot], earlier, 1, column, 1);
-        cblas_dscal(g->c->order, column[slot] > 0 ? 1 / sqrt(column[slot]) : 0, column, 1);
-        count++;
+        cblas_dgemv(CblasColMajor, CblasNoTrans, order, (int)g->pending++, -1, g->columns, order,
+                    g->columns + slot, order, 1, column, 1);
+        cblas_dscal(order, column[slot] > 0 ? 1 / sqrt(column[slot]) : 0, column, 1);
+        for (int i = 0; i < order; i++) g->now.diagonal[i] -= column[i] * column[i];
     }
-    return count;
+    return g->columns + (g->pending - 1) * order;
 }
 
 /* Deletes the weight and its group. Returns the rise of the objective that the model foresees. */
 static double operate(surgeon *g, int slot) {
     const rr_search *s = g->s;
     patient *now = &g->now;
-    const int *which = g->c->which, order = g->c->order, count = eliminate(g);
-    const double *column = g->columns + (size_t)(count - 1) * order;
+    const int *which = g->c->which, order = g->c->order;
+    const double *column = eliminate(g);
     const double length = column[slot] > 0 ? now->value[which[slot]] / column[slot] : 0;
     for (int k = 0; k < g->members; k++) {
         now->size -= !s->boxed || now->value[g->group[k]] != 0;
@@ -124,10 +124,6 @@ static double operate(surgeon *g, int slot) {
         if (!now->gone[which[i]])
             now->value[which[i]] = rr_search_confine(s, now->value[which[i]] - length * column[i]);
     now->fan_in[g->c->target[slot]] -= which[slot] < rr_graph_edges(&s->trunk.graph);
-    for (int k = 0; k < count; k++)
-        cblas_dger(CblasColMajor, order, order, -1, g->columns + (size_t)k * order, 1,
-                   g->columns + (size_t)k * order, 1, now->inverse, order);
-    g->s->at.flops_left -= 16.0 * count * order * order;
     return length * length;
 }
 
@@ -138,7 +134,7 @@ static patient allocate_patient(const surgeon *g) {
                      .gone = RR_NEW(bool, size),
                      .fan_in = RR_NEW(int, nodes),
                      .fan_out = RR_NEW(int, nodes),
-                     .inverse = rr_resize(NULL, order * order, sizeof(double))};
+                     .diagonal = RR_NEW(double, order)};
 }
 
 static void copy_patient(const surgeon *g, patient *to, const patient *from) {
@@ -149,7 +145,7 @@ static void copy_patient(const surgeon *g, patient *to, const patient *from) {
     memcpy(to->gone, from->gone, size * sizeof *to->gone);
     memcpy(to->fan_in, from->fan_in, nodes * sizeof *to->fan_in);
     memcpy(to->fan_out, from->fan_out, nodes * sizeof *to->fan_out);
-    memcpy(to->inverse, from->inverse, order * order * sizeof *to->inverse);
+    memcpy(to->diagonal, from->diagonal, order * sizeof *to->diagonal);
 }
 
 static void free_patient(patient *p) {
@@ -157,7 +153,7 @@ static void free_patient(patient *p) {
     free(p->gone);
     free(p->fan_in);
     free(p->fan_out);
-    free(p->inverse);
+    free(p->diagonal);
 }
 
 static void admit(surgeon *g) {
@@ -172,7 +168,8 @@ static void admit(surgeon *g) {
         g->now.fan_in[node] = graph->start[node + 1] - graph->start[node];
     for (int e = 0; e < rr_graph_edges(graph); e++) g->now.fan_out[graph->source[e]]++;
     g->now.size = rr_search_size(g->s);
-    rr_cholesky_invert(g->s->t->solver, g->now.inverse);
+    rr_cholesky_invert(g->s->t->solver, g->inverse);
+    cblas_dcopy(g->c->order, g->inverse, g->c->order + 1, g->now.diagonal, 1);
     copy_patient(g, &g->checked, &g->now);
 }
 
@@ -183,7 +180,14 @@ static bool check(surgeon *g, rr_pass *pass, double allowed) {
     const double rss = rr_search_pass(s, pass, &(rr_trunk){s->trunk.graph, g->now.value}, NULL);
     const bool kept = rr_search_objective(s, g->now.value, rss) <
                       rr_search_objective(s, g->checked.value, s->at.rss) + allowed;
-    if (kept) s->at.rss = rss;
+    if (kept) {
+        const int order = g->c->order;
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, order, order, (int)g->pending, -1,
+                    g->columns, order, g->columns, order, 1, g->inverse, order);
+        s->at.flops_left -= (14.0 + 2.0 * (double)g->pending) * order * order;
+        s->at.rss = rss;
+    }
+    g->pending = 0;
     copy_patient(g, kept ? &g->checked : &g->now, kept ? &g->now : &g->checked);
     return kept;
 }
@@ -235,6 +239,7 @@ void rr_search_prune(rr_search *s, rr_curvature *c, double price, int least_size
                  .slot = RR_NEW(int, size),
                  .refused = RR_NEW(bool, size),
                  .group = RR_NEW(int, size),
+                 .inverse = rr_resize(NULL, (size_t)c->order * (size_t)c->order, sizeof(double)),
                  .input_surplus = 0.4 * log(s->t->inputs)};
     g.now = allocate_patient(&g);
     g.checked = allocate_patient(&g);
@@ -246,5 +251,6 @@ void rr_search_prune(rr_search *s, rr_curvature *c, double price, int least_size
     free(g.slot);
     free(g.refused);
     free(g.group);
+    free(g.inverse);
     free(g.columns);
 }

@@ -117,14 +117,14 @@ void rr_grow(rr_search *s, int rounds, const bool *inputs) {
     run_rounds(s, &(plan){.rounds = rounds, .patience = 1, .inputs = inputs}, grow);
 }
 
-/* The price rises slowly, with a step in between, so that the cheapest weights go first. */
+/* The price rises slowly, with steps in between, so that the cheapest weights go first. */
 static bool shrink(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
     (void)stream;
     for (double price = 1; rr_search_size(s) > p->size && price < 4 * (double)s->t->rows;) {
         const int size = rr_search_size(s);
         rr_curvature_renew(s, c);
         rr_search_prune(s, c, price, p->size);
-        if (rr_search_size(s) < size) rr_search_step(s, c);
+        if (rr_search_size(s) < size) converge(s, c, 2);
         /* A capped block has shown only its share of the weights at this price. */
         price *= pow(rr_search_size(s) < size ? 1.6 : 3, fmin(1, s->at.most_order / size));
     }

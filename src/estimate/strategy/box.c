@@ -112,7 +112,7 @@ static void finish_in_box(rr_task *task, rr_trunk trunk, double flops, double y_
 void rr_fit_in_box(rr_task *task) {
     const rr_class *limits = &task->limits;
     if (task->best.depth && !rr_class_is_tight(limits)) return;
-    const double flops = 2 * rr_task_allowance(task);
+    const double flops = RR_CUTTING_ALLOWANCES * rr_task_allowance(task);
     const double y_spread = task->t->y.spread;
     const int deepest = (int)fmin(limits->depth - 1, RR_MOST_HIDDEN);
     const int count = deepest == 0 ? 1 : task->recipe.box_starts * task->repeats;

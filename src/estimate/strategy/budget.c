@@ -25,7 +25,7 @@ static double cut_until_it_fits(rr_task *task, rr_search *s) {
 }
 
 void rr_cut_to_budget(rr_task *task, rr_trunk trunk) {
-    rr_search s = rr_search_begin(task->t, trunk, 2 * rr_task_allowance(task));
+    rr_search s = rr_search_begin(task->t, trunk, RR_CUTTING_ALLOWANCES * rr_task_allowance(task));
     s.most_layers = (int)fmin(s.most_layers, task->limits.depth - GAIN_LAYERS);
     if (task->price == 0) rr_search_drop_ridge(&s);
     const double most = task->price == 0 ? 2 * (double)task->t->rows : rr_search_size(&s);

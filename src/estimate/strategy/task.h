@@ -11,6 +11,9 @@
 #define RR_ROUNDED_OPTIMISM 1.8
 #define RR_PLAIN_OPTIMISM 3.0
 
+/* Cutting a trunk down to a class may cost as much as this many searches. */
+enum { RR_CUTTING_ALLOWANCES = 6 };
+
 /* What an effort buys. None of it depends on n, so that it cannot bend a risk curve. */
 typedef struct {
     double epochs;
