@@ -13,8 +13,14 @@
 #define PER_ISA(name) JOIN(name##_, RR_ISA)
 /* Called with constant sizes, so that loops unroll and sums stay in registers. */
 #define UNROLLED static inline __attribute__((always_inline))
+#ifdef __clang__
+/* Given a count, Clang unrolls before it inlines, and the sums end up in memory. */
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared. */
-#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
+#define EACH(i, count) UNROLL for (int i = 0; (i) < (count); (i)++)
 
 #ifdef RR_DOUBLE
 typedef double real;
