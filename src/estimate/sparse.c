@@ -58,7 +58,7 @@ rr_cost rr_cost_sparse(const rr_method *method, const rr_class *limits, double n
     static const struct {
         double members, search, swaps, size;
     } efforts[RR_EFFORT_COUNT] = {
-        {1, 3e-6, 7e-5, 1}, {2.5, 1.3e-5, 7e-4, 2.2}, {6, 3.5e-5, 2.5e-3, 5.5}};
+        {1, 2e-6, 7e-5, 1}, {2.5, 8e-6, 4e-4, 2.2}, {6, 2e-5, 1.5e-3, 5.5}};
     const rr_effort effort = method->effort;
     const rr_recipe recipe = rr_recipe_for(effort);
     const rr_descent plan = rr_descent_for(n, recipe.epochs);
@@ -67,7 +67,7 @@ rr_cost rr_cost_sparse(const rr_method *method, const rr_class *limits, double n
     const double descent = 1.4e-6 * steps + 4e-8 * samples * widening * widening;
     const double inputs = method->estimator == RR_ORACLE ? 0 : 5e-10 * samples * d * widening;
     const double penalised = efforts[effort].members * descent + (1 + recipe.explorers) * inputs +
-                             efforts[effort].search * n * pow(fmin(fmax(n / 1e4, 1), 10), 0.4);
+                             efforts[effort].search * n;
     const double literal = recipe.starts * (descent + inputs) +
                            4e-10 * samples * fmin(limits->sparsity, 8 * n) +
                            efforts[effort].swaps * pow(n, 0.85);

@@ -12,8 +12,8 @@ typedef struct {
     const rr_training *t;
     size_t total, rows; /* Of the rows that are looked at: over all ranks, and here. */
     float *residual;
-    double *
-        evidence; /* Per input: its largest z^2 less what the best of those tests gets by chance. */
+    /* Per input: its largest z^2 less what the best of those tests gets by chance. */
+    double *evidence;
 } screening;
 
 static const float *column(const screening *s, size_t j) {

@@ -65,8 +65,7 @@ static void fill_with_full_layers(rr_task *task) {
 void rr_fit_to_budget(rr_task *task) {
     rr_descent plan = rr_task_descent(task);
     if (task->price == 0) plan.penalty *= 0.7;
-    /* One hidden layer fits where nothing deeper does, so a class that binds gets that start too.
-     */
+    /* One hidden layer fits where nothing deeper does, so a binding class gets that start too. */
     const int count = task->recipe.starts * task->repeats;
     for (int k = 0; k < count + !!(task->binding & (RR_BINDS_DEPTH | RR_BINDS_WIDTH)); k++) {
         const int hidden =

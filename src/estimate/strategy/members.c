@@ -7,6 +7,12 @@
 #include "estimate/strategy/committee.h"
 
 enum { MOST_RESTARTS = 8, MOST_LEADS = 3 };
+/* The say that a member needs to lend its inputs, to be grown, and to be followed by its kind. */
+static const double SAY_TO_LEAD = 0.5, SAY_TO_GROW = 0.3, SAY_TO_BE_FOLLOWED = 0.6;
+/* Followers grow once growth has lowered a criterion by this much per parameter. */
+static const double GAIN_WORTH_GROWING = 0.3;
+/* Shares of Adam's penalty: of a lenient member, and of each restart against the one before. */
+static const double LENIENT_PENALTY = 0.25, RESTART_PENALTY = 0.85;
 
 typedef struct {
     rr_committee *c;
@@ -50,7 +56,8 @@ static rr_search search_from(const rr_task *task, rr_trunk trunk) {
 static bool *inputs_of_leaders(trainer *r) {
     const rr_committee *c = r->c;
     memset(r->inputs, 0, (size_t)r->task->t->inputs * sizeof(bool));
-    for (const rr_member *m = c->members; m < c->members + c->count && rr_say(c, m) > 0.5; m++)
+    for (const rr_member *m = c->members; m < c->members + c->count && rr_say(c, m) > SAY_TO_LEAD;
+         m++)
         for (int j = 0; j < rr_graph_inputs(&m->trunk.graph); j++)
             r->inputs[m->trunk.graph.column[j]] = true;
     return r->inputs;
@@ -75,7 +82,8 @@ static void add_member(trainer *r, bool rounded, int index, const bool *inputs,
     rr_shape shape = rr_shape_for(rr_task_widening(task), rounded, index,
                                   hidden_layers_within(task->limits.depth, rounded), inputs);
     rr_descent plan = rr_task_descent(task);
-    plan.penalty *= penalty_share * (task->t->lenient ? 0.25 : 1);
+    plan.penalty *= penalty_share * (task->t->lenient ? LENIENT_PENALTY : 1);
+    /* With the inputs known, fewer steps do, unless a narrow layer has to find its features. */
     if (inputs != task->inputs && !shape.waist) plan.steps = plan.steps * 3 / 5;
     rr_trunk trunk = rr_trunk_start(task->t, &shape);
     rr_descend(task->t, &trunk, &plan);
@@ -125,7 +133,7 @@ static rr_member *runner_up(rr_committee *c) {
 static void grow_leaders(trainer *r) {
     rr_committee *c = r->c;
     const bool hurried = r->task->recipe.members == 2;
-    if (!hurried && rr_say(c, runner_up(c)) > 0.3) grow_member(r, runner_up(c));
+    if (!hurried && rr_say(c, runner_up(c)) > SAY_TO_GROW) grow_member(r, runner_up(c));
     if (!hurried || !rr_is_rounded(c->members)) grow_member(r, c->members);
     rank_members(c);
 }
@@ -139,15 +147,16 @@ static bool nearly_constant(const trainer *r) {
 /* The kth member past the first two. Every shape gets a turn, and then the leader's gets half. */
 static void add_follower(trainer *r, int k) {
     rr_committee *c = r->c;
-    const bool other_kind = r->task->t->lenient ? k % 2 == 1 && rr_say(c, runner_up(c)) > 0
-                                                : k % 3 == 1 && rr_say(c, runner_up(c)) > 0.6;
+    const bool other_kind = r->task->t->lenient
+                                ? k % 2 == 1 && rr_say(c, runner_up(c)) > 0
+                                : k % 3 == 1 && rr_say(c, runner_up(c)) > SAY_TO_BE_FOLLOWED;
     const int shape = k < RR_SHAPE_COUNT - 1 ? k + 1 : k % 2 ? c->members[0].shape : k / 2;
     add_member(r, rr_is_rounded(c->members) != other_kind, shape,
                k % 2 && k / 2 < r->task->recipe.explorers ? r->task->inputs : inputs_of_leaders(r),
                1);
     rr_member *newest = c->members;
     while (newest->number != c->count - 1) newest++;
-    if (r->growth_gain > 0.3) grow_member(r, newest);
+    if (r->growth_gain > GAIN_WORTH_GROWING) grow_member(r, newest);
     rank_members(c);
 }
 
@@ -157,7 +166,8 @@ void rr_train_members(rr_committee *committee) {
     add_member(&r, true, 0, task->inputs, 1);
     follow_leads(&r);
     for (; nearly_constant(&r) && task->restarts < MOST_RESTARTS; task->restarts++)
-        add_member(&r, task->restarts % 2, 0, task->inputs, pow(0.85, 1 + task->restarts));
+        add_member(&r, task->restarts % 2, 0, task->inputs,
+                   pow(RESTART_PENALTY, 1 + task->restarts));
     if (task->restarts) follow_leads(&r);
     add_member(&r, false, 0, inputs_of_leaders(&r), 1);
     add_linear_member(&r);

@@ -5,6 +5,14 @@
 
 #include "base/memory.h"
 
+/* As shares of the descent: when pruning starts, and when it turns strict. */
+static const double PRUNING_START = 0.125, STRICT_START = 0.5;
+/* In standard errors: what a weight needs to stay, early and late, and to pay half the penalty. */
+static const double EARLY_Z = 0.7, STRICT_Z = 2.8;
+static const float HALVING_Z = 4.5f;
+/* The shares of the penalty that edges pay, from the strongest input and into the output. */
+static const float INPUT_SHARE = 1.3f, OUTPUT_SHARE = 0.8f;
+
 /* Each weight's mean over the segment, in standard errors. Adam's second moment estimates
  * mse E[J^2] / batch, so no noise level is needed. */
 static float *significance(const rr_training *t, const rr_optimiser *o, size_t steps, double mse) {
@@ -14,6 +22,12 @@ static float *significance(const rr_training *t, const rr_optimiser *o, size_t s
     for (int e = 0; e < edges; e++)
         z[e] = fabsf(o->adam.total[e]) / (float)steps * sqrtf(o->adam.square[e]) * factor;
     return z;
+}
+
+/* `strength` is an input's norm over the largest. Among more inputs, weak ones pay more. */
+static float input_surcharge(float strength, float steepness) {
+    const float floor = 0.07f;
+    return 1 + steepness * (1 / (strength + floor) - 1 / (1 + floor));
 }
 
 /* Significant weights pay less, which removes the lasso's bias; edges from weak inputs pay more,
@@ -31,14 +45,13 @@ static void reweight(const rr_training *t, rr_optimiser *o, const float *z) {
     const float steepness = 0.133f + 0.0245f * logf((float)o->first_inputs);
     float *input_share = norm;
     for (int j = 0; j < inputs; j++)
-        input_share[j] =
-            1.3f * (1 + steepness * (1 / (sqrtf(norm[j] / largest) + 0.07f) - 1 / 1.07f));
+        input_share[j] = INPUT_SHARE * input_surcharge(sqrtf(norm[j] / largest), steepness);
     /* Residuals understate the noise when the weights are many. */
     const float correction = 1 + 0.4f * fminf(freedom / (float)t->rows, 1);
     for (int e = 0; e < edges; e++) {
-        const float inner_share = e < graph->start[rr_trunk_output(o->trunk)] ? 1 : 0.8f;
+        const float inner_share = e < graph->start[rr_trunk_output(o->trunk)] ? 1 : OUTPUT_SHARE;
         const float share = graph->source[e] < inputs ? input_share[graph->source[e]] : inner_share;
-        o->adam.penalty[e] = correction * share / (1 + z[e] / 4.5f);
+        o->adam.penalty[e] = correction * share / (1 + z[e] / HALVING_Z);
     }
     free(norm);
 }
@@ -82,7 +95,7 @@ void rr_review_weights(const rr_training *t, rr_optimiser *o, size_t steps, doub
                        double progress) {
     float *z = significance(t, o, steps, mse);
     reweight(t, o, z);
-    if (progress >= 0.5) silence_idle_inputs(t, &o->trunk->graph, z);
-    if (progress >= 0.125) prune(t, o, z, progress > 0.5 ? 2.8 : 0.7);
+    if (progress >= STRICT_START) silence_idle_inputs(t, &o->trunk->graph, z);
+    if (progress >= PRUNING_START) prune(t, o, z, progress > STRICT_START ? STRICT_Z : EARLY_Z);
     free(z);
 }
