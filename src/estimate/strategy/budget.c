@@ -57,6 +57,8 @@ static void fill_with_full_layers(rr_task *task) {
     rr_descent plan = rr_task_descent(task);
     plan.penalty = plan.decay = 0;
     plan.steps *= 4;
+    /* Adam moves every weight alike, so a wide layer moves its units further. */
+    plan.rate *= fmin(1, 32.0 / shape.width[0]);
     rr_trunk trunk = rr_trunk_start(t, &shape);
     rr_descend(t, &trunk, &plan);
     rr_cut_to_budget(task, trunk);
