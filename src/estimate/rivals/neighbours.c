@@ -39,15 +39,28 @@ static void exchange(rr_neighbour *a, rr_neighbour *b) {
     *b = kept;
 }
 
+/* Of a few evenly spaced items, the one that should fall nearest to place `wanted`, but towards the
+ * middle, so that the larger part is the one left behind. */
+static rr_neighbour *choose_pivot(rr_neighbour *list, size_t low, size_t high, size_t wanted) {
+    enum { MOST = 15 };
+    const size_t length = high - low + 1, count = length > 256 ? MOST : length > 8 ? 3 : 1;
+    rr_neighbour *sorted[MOST];
+    for (size_t i = 0; i < count; i++) {
+        rr_neighbour *next = &list[low + length * (2 * i + 1) / (2 * count)];
+        size_t place = i;
+        for (; place > 0 && nearer(*next, *sorted[place - 1]); place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = next;
+    }
+    const size_t rank = (wanted - low) * count / length;
+    return sorted[rank + (rank < count / 2) - (rank > count / 2)];
+}
+
 /* Quickselect, with no branch on the comparisons, which no processor could foresee. */
 void rr_neighbours_select(rr_neighbour *list, size_t count, size_t k) {
     size_t low = 0, high = count - 1;
     while (low < high) {
-        rr_neighbour *a = &list[low + (high - low) / 4], *b = &list[low + (high - low) / 2];
-        rr_neighbour *c = &list[high - (high - low) / 4];
-        if (nearer(*b, *a)) exchange(a, b);
-        if (nearer(*c, *b)) b = nearer(*c, *a) ? a : c;
-        exchange(b, &list[high]);
+        exchange(choose_pivot(list, low, high, k - 1), &list[high]);
         const rr_neighbour pivot = list[high];
         size_t middle = low;
         for (size_t i = low; i < high; i++) {
@@ -172,6 +185,16 @@ static void descend(descent *path, size_t node, size_t first, size_t count, doub
     path->gaps[cut.input] = outer;
 }
 
+/* Looks within the squared distance `guess` first: a good one spares most of the shortening. */
+static void search_tree(const rr_neighbours *index, const double *query, double guess,
+                        shortlist *near) {
+    for (int try = 0; near->count < near->k && try < 2; try++) {
+        near->count = 0;
+        near->limit = try == 0 ? guess : INFINITY;
+        descend(&(descent){index, query, near, {0}}, 1, 0, index->points->count, 0);
+    }
+}
+
 static void search_all_points(const rr_cloud *points, int queries, const double *x,
                               shortlist *near) {
     double *distances = rr_resize(NULL, queries, sizeof(double[POINT_TILE]));
@@ -190,16 +213,18 @@ void rr_neighbours_search(const rr_neighbours *index, size_t queries, const doub
     const size_t tile = index->splits ? 1 : QUERY_TILE;
     rr_neighbour *lists = rr_resize(NULL, 2 * k * tile, sizeof *lists);
     shortlist near[QUERY_TILE];
+    double guess = INFINITY;
     for (size_t first = 0; first < queries; first += tile) {
         const size_t count = RR_MIN(tile, queries - first);
         const double *query = x + first * points->inputs;
         for (size_t q = 0; q < count; q++) near[q] = (shortlist){lists + 2 * k * q, 0, k, INFINITY};
         if (index->splits)
-            descend(&(descent){index, query, near, {0}}, 1, 0, points->count, 0);
+            search_tree(index, query, guess, near);
         else
             search_all_points(points, (int)count, query, near);
         for (size_t q = 0; q < count; q++) {
             shorten(&near[q]);
+            guess = 1.5 * near[q].limit;
             visit(context, first + q, near[q].list, k);
         }
     }
