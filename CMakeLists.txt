@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(relurate VERSION 0.2.0 LANGUAGES C
+project(relurate VERSION 0.1.1 LANGUAGES C
         DESCRIPTION "Least squares over sparse ReLU networks, for simulation studies")
 
 option(RELURATE_TESTS "Build the tests" OFF)
