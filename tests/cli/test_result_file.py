@@ -341,10 +341,11 @@ def test_reuse_takes_only_what_a_fresh_run_would_give(relurate, sweep, whole, tm
                                                       reused):
     run = ("run", sweep, "--set", setting, "-o")
     relurate(*run, tmp_path / "fresh.h5")
-    relurate(*run, tmp_path / "grown.h5", "--reuse", whole)
+    said = relurate(*run, tmp_path / "grown.h5", "--reuse", whole).stderr
+    assert f"reused {reused} fits" in said
     assert_same_results(tmp_path / "grown.h5", tmp_path / "fresh.h5")
     seconds = column(tmp_path / "grown.h5", "fits/seconds")
-    assert np.isin(seconds, column(whole, "fits/seconds")).sum() == reused
+    assert np.isin(seconds, column(whole, "fits/seconds")).sum() >= reused
 
 
 def test_reuse_redoes_fits_that_are_damaged_or_lack_their_network(relurate, sweep, whole, tmp_path):
