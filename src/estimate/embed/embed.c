@@ -155,14 +155,12 @@ rr_embedding rr_trunk_embed(const rr_training *t, const rr_trunk *trunk, const r
         free(layer);
     }
     rr_embedding embedding = rr_realise_gain(&body, limits);
-    rr_network floored =
-        isnan(floor) ? (rr_network){0} : rr_realise_gain_above(&body, floor, limits);
-    if (floored.depth && (double)floored.count < embedding.nonzeros) {
-        rr_network_free(&embedding.network);
-        embedding.network = floored;
-        embedding.nonzeros = (double)floored.count;
-    } else {
-        rr_network_free(&floored);
+    if (!isnan(floor)) {
+        rr_embedding floored = rr_realise_gain_above(&body, floor, limits);
+        const bool smaller = floored.nonzeros < embedding.nonzeros;
+        floored.binding |= embedding.binding;
+        rr_network_free(smaller ? &embedding.network : &floored.network);
+        if (smaller) embedding = floored;
     }
     embedding.binding |= binding;
     rr_network_free(&body);

@@ -61,14 +61,28 @@ static rr_network replicated(const rr_network *body, double width, double most) 
     return net;
 }
 
+/* Building stops this far above s: callers need to know how far over it is only roughly. */
+static double most_built(const rr_class *limits) {
+    return 8 * limits->sparsity + 1000;
+}
+
+/* Counts the network, and keeps it only if s has room for it. */
+static rr_embedding counted(rr_embedding result, const rr_class *limits) {
+    result.nonzeros = result.network.depth ? (double)result.network.count : INFINITY;
+    if (result.network.depth && result.nonzeros > limits->sparsity) {
+        result.binding |= RR_BINDS_SPARSITY;
+        rr_network_free(&result.network);
+    }
+    return result;
+}
+
 rr_embedding rr_realise_gain(const rr_network *body, const rr_class *limits) {
     rr_embedding result = {.nonzeros = INFINITY};
     if (body->depth > limits->depth) return (rr_embedding){{0}, RR_BINDS_DEPTH, INFINITY};
     const double gain = largest_in_last_map(body);
     if (!isfinite(gain)) return result;
 
-    /* Building stops this far above s: callers need to know how far over it is only roughly. */
-    const double most = 8 * limits->sparsity + 1000;
+    const double most = most_built(limits);
     const double doublings = ceil(log2(gain)),
                  layers = fmin(doublings, limits->depth - body->depth - 1);
     const double fan = layers == doublings ? 2 : ceil(pow(gain, 1 / layers) + 1e-9);
@@ -93,26 +107,21 @@ rr_embedding rr_realise_gain(const rr_network *body, const rr_class *limits) {
             rr_network_free(&copies);
         }
     }
-    if (result.network.depth) result.nonzeros = (double)result.network.count;
-    if (result.network.depth && result.nonzeros > limits->sparsity) {
-        result.binding |= RR_BINDS_SPARSITY;
-        rr_network_free(&result.network);
-    }
-    return result;
+    return counted(result, limits);
 }
 
 /* u = relu((f - floor) / gain) is doubled by pairs of neurons, and the floor added back by the last
  * bias and by neurons that are always 1. */
-rr_network rr_realise_gain_above(const rr_network *body, double floor, const rr_class *limits) {
+rr_embedding rr_realise_gain_above(const rr_network *body, double floor, const rr_class *limits) {
     rr_network net = rr_network_copy(body);
     rr_network_add(&net, net.depth - 1, 0, RR_BIAS, -floor);
     rr_network_sort(&net);
     const double gain = largest_in_last_map(&net), doublings = ceil(log2(gain));
     const double ones = fmax(ceil(-floor), 1);
     if (!(gain > 1 && net.depth + doublings < limits->depth && ones + 1 <= limits->width &&
-          (double)net.count + 4 * doublings + 2 * ones - 2 + (floor < 0) <= limits->sparsity)) {
+          ones <= most_built(limits))) {
         rr_network_free(&net);
-        return net;
+        return (rr_embedding){.nonzeros = INFINITY};
     }
     for (size_t i = layer_start(&net, net.depth - 1); i < net.count; i++)
         net.entries[i].value /= gain;
@@ -128,5 +137,5 @@ rr_network rr_realise_gain_above(const rr_network *body, double floor, const rr_
     }
     rr_network_sort(&chain);
     rr_network_then(&net, chain);
-    return net;
+    return counted((rr_embedding){.network = net}, limits);
 }

@@ -9,7 +9,7 @@
 rr_embedding rr_realise_gain(const rr_network *body, const rr_class *limits);
 
 /* Local. The same for max(body, floor), floor <= 0, which needs a chain for one sign only: half the
- * non-zeros and half the width. Empty if that is not in the class either. */
-rr_network rr_realise_gain_above(const rr_network *body, double floor, const rr_class *limits);
+ * non-zeros and half the width. */
+rr_embedding rr_realise_gain_above(const rr_network *body, double floor, const rr_class *limits);
 
 #endif

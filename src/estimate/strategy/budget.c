@@ -17,8 +17,8 @@ static double cut_until_it_fits(rr_task *task, rr_search *s) {
     for (int try = 0; nonzeros > task->limits.sparsity && rr_search_size(s) > 1 &&
                       try < MOST_TRIES && !task->t->journal.stopped;
          try++) {
-        /* A third of the way at a time: the overhead often falls faster than the size. */
-        const double share = isfinite(nonzeros) ? cbrt(task->limits.sparsity / nonzeros) : 0.8;
+        /* Half the way at a time: the overhead often falls faster than the size. */
+        const double share = isfinite(nonzeros) ? sqrt(task->limits.sparsity / nonzeros) : 0.8;
         rr_shrink(s, (int)(share * rr_search_size(s)));
         nonzeros = offer(task, s);
     }
