@@ -43,7 +43,8 @@ static void exchange(rr_neighbour *a, rr_neighbour *b) {
  * middle, so that the larger part is the one left behind. */
 static rr_neighbour *choose_pivot(rr_neighbour *list, size_t low, size_t high, size_t wanted) {
     enum { MOST = 15 };
-    const size_t length = high - low + 1, count = length > 256 ? MOST : length > 8 ? 3 : 1;
+    const size_t length = high - low + 1, count = length > 256 ? MOST : 3;
+    if (length <= 8) return &list[low + length / 2];
     rr_neighbour *sorted[MOST];
     for (size_t i = 0; i < count; i++) {
         rr_neighbour *next = &list[low + length * (2 * i + 1) / (2 * count)];
