@@ -47,8 +47,10 @@ static int hidden_layers_within(double depth, bool rounded) {
 }
 
 static rr_search search_from(const rr_task *task, rr_trunk trunk) {
-    rr_search s = rr_search_begin(task->t, trunk, rr_task_allowance(task));
-    s.most_layers = 2 + hidden_layers_within(task->limits.depth, trunk.graph.rounding > 0);
+    const bool rounded = trunk.graph.rounding > 0;
+    /* A rough target needs many kinks, and growth places them a few at a time. */
+    rr_search s = rr_search_begin(task->t, trunk, (rounded ? 1 : 4) * rr_task_allowance(task));
+    s.most_layers = 2 + hidden_layers_within(task->limits.depth, rounded);
     return s;
 }
 

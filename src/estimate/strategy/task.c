@@ -9,7 +9,7 @@ rr_recipe rr_recipe_for(rr_effort effort) {
         [RR_FAST] = {48, 2e5, .members = 2, .rounds = 3, .starts = 1, .swaps = 6, .box_starts = 9},
         [RR_DEFAULT] = {56, 6e5, .members = 4, .rounds = 24, .starts = 2, .swaps = 12,
                         .box_starts = 18},
-        [RR_THOROUGH] = {80, 9e5, .members = 10, .explorers = 2, .rounds = 24, .starts = 6,
+        [RR_THOROUGH] = {80, 1.2e6, .members = 10, .explorers = 2, .rounds = 24, .starts = 6,
                          .swaps = 24, .box_starts = 36},
     };
     return recipes[effort];
