@@ -15,6 +15,9 @@ rr_descent rr_descent_for(double rows, double epochs) {
     /* The penalty is set against the noise of the batches, which a batch of most rows lacks. */
     const double small_batch = exp2(round(log2(fmax(1, rows / 8))));
     const double batch = fmin(small_batch, BATCH_UNIT * units);
+    /* A larger sample keeps more weights, so each row costs more. Past this size the number of
+     * steps holds, which keeps the time linear. */
+    epochs /= pow(fmax(1, rows / 1e6), 0.25);
     return (rr_descent){
         .steps = (size_t)fmax(epochs * rows / batch, 200 * sqrt(fmin(fmax(rows, 100), 1000))),
         .batch = (size_t)batch,
