@@ -99,19 +99,21 @@ static void list_outlets(rr_schedule *s) {
     free(next);
 }
 
-static void list_lane_sums(rr_schedule *s) {
+static void list_sums(rr_schedule *s) {
     const rr_graph *graph = s->graph;
-    s->lane_owner = RR_NEW(int, (size_t)rr_graph_parameters(graph));
+    s->sum_owner = RR_NEW(int, (size_t)rr_graph_parameters(graph));
     const rr_outlet *outlet = s->outlets;
     for (int l = graph->layers - 1; l >= 0; l--)
         for (int node = graph->first[l]; node < graph->first[l + 1]; node++) {
             for (int k = 0; k < s->outlet_count[node]; k++)
-                s->lane_owner[s->lane_sums++] = (int)(outlet++)->parameter;
-            if (l > 0) s->lane_owner[s->lane_sums++] = rr_graph_bias(graph, node);
+                s->sum_owner[s->sum_count++] = (int)(outlet++)->parameter;
+            if (l > 0) s->sum_owner[s->sum_count++] = rr_graph_bias(graph, node);
             for (int e = graph->start[node]; e < graph->start[node + 1] && s->layers[l].inlets; e++)
-                s->lane_owner[s->lane_sums++] = e;
+                s->sum_owner[s->sum_count++] = e;
         }
-    s->lanes = rr_alloc_aligned((size_t)s->lane_sums + 3, (size_t)s->kernels->vector_bytes);
+    s->lanes =
+        rr_alloc_aligned((size_t)s->sum_count + RR_MOST_LANES, (size_t)s->kernels->vector_bytes);
+    s->sums = rr_parameter_array((size_t)s->sum_count);
 }
 
 rr_schedule rr_schedule_training(const rr_graph *graph, size_t batch) {
@@ -125,7 +127,7 @@ rr_schedule rr_schedule_training(const rr_graph *graph, size_t batch) {
         s.source_at[e] = graph->source[e] * tile_bytes(&s);
     s.layers[1].inlets = graph->layers > 2 && !s.layers[1].full && !s.layers[2].full;
     list_outlets(&s);
-    list_lane_sums(&s);
+    list_sums(&s);
     return s;
 }
 
@@ -137,6 +139,7 @@ void rr_schedule_free(rr_schedule *schedule) {
     free(schedule->outlet_count);
     free(schedule->outlets);
     free(schedule->slopes);
-    free(schedule->lane_owner);
+    free(schedule->sum_owner);
     free(schedule->lanes);
+    free(schedule->sums);
 }

@@ -37,9 +37,10 @@ typedef struct {
     int *outlet_count;  /* Per node. */
     rr_outlet *outlets; /* Last layer first, as the backward pass meets them. */
     char *slopes;       /* Tiles of the rounded ReLU's derivative. */
-    int lane_sums;      /* Gradients are kept as vectors until the batch ends: how many, */
-    int *lane_owner;    /* and whose, in the order of the backward pass. */
-    void *lanes;
+    int sum_count;      /* Gradients are summed in the order of the backward pass: how many, */
+    int *sum_owner;     /* of which parameters, */
+    float *sums;        /* and the sums so far. */
+    void *lanes;        /* A tile's latest terms of the sums, a vector each. */
 } rr_schedule;
 
 typedef struct rr_kernels {

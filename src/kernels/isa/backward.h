@@ -44,15 +44,34 @@ UNROLLED vec sum_tile(const vec *tile, const int V) {
     return front + ((tile[4] + tile[5]) + (tile[6] + tile[7]));
 }
 
-/* Where the pass stands in the schedule's outlets and lane sums. */
+/* Where the pass stands in the schedule's outlets, lanes and sums. */
 typedef struct {
     const rr_outlet *outlet;
     vec *lane;
+    float *sum; /* NULL if no gradient is wanted. */
 } cursor;
 
-/* Adds the products of two tiles to the next lane sum. */
-UNROLLED void add_products(cursor *at, const vec *a, const vec *b, const int V) {
-    vec even = *at->lane + a[0] * b[0], odd = a[1] * b[1];
+/* A node adds a few more, so this about fills whole groups of LANES. */
+enum { WAITING_LANES = 60 };
+
+static void add_lane_sums(const vec *lanes, int count, float *sums) {
+    for (int k = 0; k < count; k += LANES)
+        *(loose_vec *)(sums + k) += where(lanes_below(count - k), sum_each(lanes + k));
+}
+
+/* Once `least` lanes wait, adds them to their sums. The same few then serve again, from cache. */
+UNROLLED void drain_lanes(vec *lanes, cursor *at, int least) {
+    if (__builtin_expect(at->lane < lanes + least, 1)) return;
+    if (at->sum) {
+        add_lane_sums(lanes, (int)(at->lane - lanes), at->sum);
+        at->sum += at->lane - lanes;
+    }
+    at->lane = lanes;
+}
+
+/* The products of two tiles make the next lane. */
+UNROLLED void put_products(cursor *at, const vec *a, const vec *b, const int V) {
+    vec even = a[0] * b[0], odd = a[1] * b[1];
     EACH(v, V / 2 - 1) even += a[2 * v + 2] * b[2 * v + 2], odd += a[2 * v + 3] * b[2 * v + 3];
     *at->lane++ = even + odd;
 }
@@ -67,11 +86,11 @@ UNROLLED void follow_outlet(const char *tiles, const float *parameters, cursor *
                             const vec *tile, const int V, const bool first, vec *delta) {
     const vec *target = (const vec *)(tiles + at->outlet->target_at);
     const float w = parameters[at->outlet++->parameter];
-    vec sum[2] = {*at->lane};
+    vec sum[2];
     EACH(v, V) {
         const vec d = in_register(target[v]), x = v < vectors_held(V) ? held[v] : tile[v];
         delta[v] = first ? w * d : delta[v] + w * d;
-        sum[v % 2] = v == 1 ? x * d : sum[v % 2] + x * d;
+        sum[v % 2] = v < 2 ? x * d : sum[v % 2] + x * d;
     }
     *at->lane++ = sum[0] + sum[1];
 }
@@ -96,6 +115,7 @@ UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int 
     const int *outlet_count = s->outlet_count + layer.first, *start = s->graph->start + layer.first;
     const uint32_t *source_at = s->source_at;
     const vec *product = s->product;
+    vec *lanes = s->lanes;
     const vec *slope = kind == ROUNDED ? (const vec *)(s->slopes + layer.at) : NULL;
     for (ptrdiff_t i = 0; i < layer.count; i++) {
         vec *tile = (vec *)(tiles + layer.at) + i * V, delta[RR_MOST_VECTORS];
@@ -106,20 +126,21 @@ UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int 
             if (kind == RELU) delta[v] = where_active(tile[v], delta[v]);
             if (!inlets) tile[v] = delta[v];
         }
-        *at->lane++ += sum_tile(delta, V);
+        *at->lane++ = sum_tile(delta, V);
         if (inlets)
             for (ptrdiff_t e = start[i], end = start[i + 1]; e < end; e++)
-                add_products(at, delta, (const vec *)(tiles + source_at[e]), V);
+                put_products(at, delta, (const vec *)(tiles + source_at[e]), V);
+        drain_lanes(lanes, at, WAITING_LANES);
     }
 }
 
 /* The output's tile holds its delta. Full layers add to `gradient`, unless it is NULL; all else
- * adds to the lane sums. */
+ * adds to the schedule's sums. */
 UNROLLED void backward(const rr_schedule *s, const float *parameters, const int V,
                        const activation kind, float *gradient) {
     const int last = s->graph->layers - 1;
-    cursor at = {s->outlets, s->lanes};
-    *at.lane++ += sum_tile((const vec *)(s->tiles + s->layers[last].at), V);
+    cursor at = {s->outlets, s->lanes, gradient ? s->sums : NULL};
+    *at.lane++ = sum_tile((const vec *)(s->tiles + s->layers[last].at), V);
     for (int l = last - 1; l >= 0; l--) {
         const rr_layer after = s->layers[l + 1];
         if (after.full && gradient) correlate(s, l + 1, V, gradient);
@@ -135,10 +156,13 @@ UNROLLED void backward(const rr_schedule *s, const float *parameters, const int 
             backward_layer(s, parameters, l, &at, V, kind, false, false);
         }
     }
-    for (ptrdiff_t j = 0; j < s->layers[0].count && gradient; j++)
+    for (ptrdiff_t j = 0; j < s->layers[0].count && gradient; j++) {
         for (int k = 0; k < s->outlet_count[j]; k++)
-            add_products(&at, (const vec *)s->tiles + j * V,
+            put_products(&at, (const vec *)s->tiles + j * V,
                          (const vec *)(s->tiles + at.outlet++->target_at), V);
+        drain_lanes(s->lanes, &at, WAITING_LANES);
+    }
+    drain_lanes(s->lanes, &at, 1);
 }
 
 #endif

@@ -25,32 +25,22 @@ UNROLLED vec pass_tile(const rr_schedule *s, const float *parameters, const rr_t
     if (out->activity) copy_tiles(s, out->activity + done, out->stride);
 
     vec *output = (vec *)(s->tiles + s->layers[s->graph->layers - 1].at), squares = {0};
-    mask position;
-    EACH(i, LANES) position[i] = i;
-    for (int v = 0; v < V; v++, position += LANES) {
-        const vec error =
-            where(position < count, output[v] - ((const loose_vec *)(table->y + row))[v]);
+    for (int v = 0; v < V; v++) {
+        const mask counted = lanes_below(count - v * LANES);
+        const vec error = where(counted, output[v] - ((const loose_vec *)(table->y + row))[v]);
         squares += error * error;
         if (out->residual) ((loose_vec *)(out->residual + done))[v] = -error;
-        output[v] = out->sensitivity ? where(position < count, splat(1)) : error;
+        output[v] = out->sensitivity ? where(counted, splat(1)) : error;
     }
     if (out->gradient || out->sensitivity) backward(s, parameters, V, kind, out->gradient);
     if (out->sensitivity) copy_tiles(s, out->sensitivity + done, out->stride);
     return squares;
 }
 
-/* Empties the lane sums into the gradient. */
-static void gather_gradient(const rr_schedule *s, float *gradient) {
-    vec *lanes = s->lanes;
-    const int *owner = s->lane_owner, count = s->lane_sums;
-    for (int k = 0; k < count; k += 4) {
-        const quad total = sum_lanes(lanes + k);
-        EACH(c, 4) lanes[k + c] = splat(0);
-        if (k + 4 <= count)
-            EACH(c, 4) gradient[owner[k + c]] = total[c];
-        else
-            EACH(c, 3) if (k + c < count) gradient[owner[k + c]] = total[c];
-    }
+static void scatter_sums(const rr_schedule *s, float *gradient) {
+    const float *sums = s->sums;
+    const int *owner = s->sum_owner, count = s->sum_count;
+    _Pragma("GCC unroll 4") for (int k = 0; k < count; k++) gradient[owner[k]] = sums[k];
 }
 
 #define VARIANT(name, V, kind)                                                                     \
@@ -71,8 +61,9 @@ double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_
                                                        {rounded_2, rounded_4, rounded_8}};
     const unsigned mode = flush_subnormals();
     const size_t tile = (size_t)s->vectors * LANES, total = (size_t)rr_graph_parameters(s->graph);
-    if (output->gradient && (size_t)s->lane_sums < total)
+    if (output->gradient && (size_t)s->sum_count < total)
         memset(output->gradient, 0, total * sizeof(float));
+    if (output->gradient) memset(s->sums, 0, (size_t)s->sum_count * sizeof(float));
     double sum = 0;
     for (size_t done = 0, row = first; done < count; done += tile, row += tile) {
         while (row >= table->rows) row -= table->rows;
@@ -81,8 +72,7 @@ double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_
             done)};
         sum += sum_lanes(squares)[0];
     }
-    if (output->gradient) gather_gradient(s, output->gradient);
-    if (output->sensitivity) memset(s->lanes, 0, (size_t)s->lane_sums * sizeof(vec));
+    if (output->gradient) scatter_sums(s, output->gradient);
     restore_subnormals(mode);
     return sum;
 }

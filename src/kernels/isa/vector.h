@@ -62,6 +62,12 @@ UNROLLED vec where(mask condition, vec value) {
 /* Within each group of four lanes: two lanes of a, then the same two of b. */
 #define evens(a, b) INTRINSIC(shuffle)(a, b, 0x88)
 #define odds(a, b) INTRINSIC(shuffle)(a, b, 0xdd)
+/* The sums of neighbouring groups of four lanes: those of a, then those of b. */
+#if RR_VECTOR_BYTES == 64
+#define fold_groups(a, b) (_mm512_shuffle_f32x4(a, b, 0x88) + _mm512_shuffle_f32x4(a, b, 0xdd))
+#elif RR_VECTOR_BYTES == 32
+#define fold_groups(a, b) (_mm256_permute2f128_ps(a, b, 0x21) + _mm256_blend_ps(a, b, 0xf0))
+#endif
 /* Stops the compiler from loading a vector again for each of its uses. */
 UNROLLED vec in_register(vec a) {
     __asm__("" : "+v"(a));
@@ -96,11 +102,36 @@ UNROLLED vec root(vec a) {
 #endif
 
 #ifndef RR_DOUBLE
-/* The sum over the lanes of each of four vectors. */
-UNROLLED quad sum_lanes(const vec four[4]) {
+/* The first `count` lanes. */
+UNROLLED mask lanes_below(int count) {
+    mask position;
+    EACH(i, LANES) position[i] = i;
+    return position < count;
+}
+
+/* Within each group of four lanes: its sum in each of four vectors. */
+UNROLLED vec sum_groups(const vec four[4]) {
     const vec front = evens(four[0], four[1]) + odds(four[0], four[1]);
     const vec back = evens(four[2], four[3]) + odds(four[2], four[3]);
-    const vec all = evens(front, back) + odds(front, back);
+    return evens(front, back) + odds(front, back);
+}
+
+/* The sum over the lanes of each of LANES vectors. */
+UNROLLED vec sum_each(const vec *vectors) {
+    vec part[LANES / 4];
+    EACH(i, LANES / 4) part[i] = sum_groups(vectors + (ptrdiff_t)4 * i);
+#if RR_VECTOR_BYTES == 64
+    EACH(i, 2) part[i] = fold_groups(part[(ptrdiff_t)2 * i], part[2 * i + 1]);
+#endif
+#if RR_VECTOR_BYTES >= 32
+    part[0] = fold_groups(part[0], part[1]);
+#endif
+    return part[0];
+}
+
+/* The same for four vectors. */
+UNROLLED quad sum_lanes(const vec four[4]) {
+    const vec all = sum_groups(four);
     quad sum = ((const quad *)&all)[0];
     EACH(i, LANES / 4 - 1) sum += ((const quad *)&all)[i + 1];
     return sum;
