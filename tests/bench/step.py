@@ -90,49 +90,60 @@ def trainer(shape, layout, axis, fits):
     return lambda steps: np.mean(np.asarray(compiled(parameters, steps)))
 
 
-def jax_rates(shape, seconds):
-    """Samples per second by variant, without compile time and the cost of a call."""
-    rates, losses = {}, {}
+def jax_timers(shape, seconds):
+    """By variant, a function that times it: samples per second, without the cost of a call."""
+    def timer(train, fits):
+        idle, steps = min(harness.timed(train, 0)[1] for _ in range(3)), 1
+        while harness.timed(train, steps)[1] - idle < seconds / 2:
+            steps *= 2
+        return lambda: steps * shape.batch * fits / (harness.timed(train, steps)[1] - idle)
+
+    timers, losses = {}, {}
     for name, (layout, axis, fits) in VARIANTS.items():
         train = trainer(shape, layout, axis, fits)
         losses[name] = train(2)
-        idle, steps, spent = harness.timed(train, 0)[1], 1, 0
-        while spent < seconds / 2:
-            steps *= 2
-            spent = harness.timed(train, steps)[1] - idle
-        spent = min(spent, harness.timed(train, steps)[1] - idle)
-        rates[name] = steps * shape.batch * fits / spent
+        timers[name] = timer(train, fits)
     np.testing.assert_allclose(list(losses.values()), losses["masks"], rtol=1e-3,
                                err_msg="the variants do not train the same network")
-    return rates
+    return timers
+
+
+def best_figures(shape, options):
+    """All sides take turns, and each keeps its best: a shared machine's speed drifts."""
+    timers = jax_timers(shape, options.seconds)
+    words = [word for key, value in shape._asdict().items() for word in (f"--{key}", value)]
+    rounds = []
+    for _ in range(options.rounds):
+        ours = harness.figures(options.build / "relurate", "bench", *words, "--seconds",
+                               options.seconds)
+        peak = harness.figures(options.build / "tests/bench_peak")
+        rounds.append({**{name: timer() for name, timer in timers.items()},
+                       "relurate": float(ours["samples_per_second"]),
+                       "gflops": float(ours["gflops"]), "peak": float(peak["gflops"])})
+    return {name: max(figures[name] for figures in rounds) for name in rounds[0]}
 
 
 def main():
     parser = harness.parser(__doc__)
     parser.add_argument("--avx2", action="store_true", help="limit both sides to AVX2")
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
-    parser.add_argument("--seconds", type=float, default=0.4, help="of one timing (default: 0.4)")
+    parser.add_argument("--seconds", type=float, default=0.1, help="of one timing (default: 0.1)")
+    parser.add_argument("--rounds", type=int, default=15, help="timings of each (default: 15)")
     options = parser.parse_args()
     if options.avx2:
         os.environ["RELURATE_KERNELS"] = "avx2"
         os.environ["XLA_FLAGS"] += " --xla_cpu_max_isa=AVX2"
 
-    peak = harness.figures(options.build / "tests/bench_peak")
-    print(f"JAX {jax.__version__}; kernels {peak['kernels']}; peak {peak['gflops']} GFLOP/s")
-    print("million samples per second")
-    columns = (*VARIANTS, "relurate", "ratio", "of peak")
-    print("shape  " + "".join(f"{name:>10}" for name in columns))
+    kernels = harness.figures(options.build / "tests/bench_peak")["kernels"]
+    print(f"JAX {jax.__version__}; kernels {kernels}")
+    print("million samples per second; the peak is in GFLOP/s")
+    sides = (*VARIANTS, "relurate")
+    print("shape  " + "".join(f"{name:>10}" for name in (*sides, "ratio", "peak", "of peak")))
     for name in options.shapes:
-        shape = SHAPES[name]
-        rates = jax_rates(shape, options.seconds)
-        words = [word for key, value in shape._asdict().items() for word in (f"--{key}", value)]
-        ours = max((harness.figures(options.build / "relurate", "bench", *words, "--seconds",
-                                    options.seconds) for _ in range(2)),
-                   key=lambda figures: float(figures["samples_per_second"]))
-        rate = float(ours["samples_per_second"])
-        print(f"{name:7}" + "".join(f"{value / 1e6:10.3g}" for value in (*rates.values(), rate))
-              + f"{rate / max(rates.values()):10.2f}"
-              + f"{float(ours['gflops']) / float(peak['gflops']):10.0%}", flush=True)
+        best = best_figures(SHAPES[name], options)
+        print(f"{name:7}" + "".join(f"{best[side] / 1e6:10.3g}" for side in sides)
+              + f"{best['relurate'] / max(best[variant] for variant in VARIANTS):10.2f}"
+              + f"{best['peak']:10.0f}{best['gflops'] / best['peak']:10.0%}", flush=True)
 
 
 if __name__ == "__main__":
