@@ -112,7 +112,7 @@ add_levels(const rr_component *component, int order, const double *in, size_t co
 
 /* No multiply-add is fused, so each clone gives the same bits. */
 #ifdef __x86_64__
-__attribute__((target_clones("avx2", "default")))
+__attribute__((target_clones("avx512f", "avx2", "default")))
 #endif
 static void
 evaluate(const rr_component *component, const double *in, size_t count, double *out) {
