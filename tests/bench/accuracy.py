@@ -22,6 +22,7 @@ from peers import PEERS
 EFFORTS = ("fast", "default", "thorough")
 CASE = ["target", "noise", "n"]
 FIT = [*CASE, "replicate"]
+ROUNDS = 3
 
 
 class Draw(NamedTuple):
@@ -88,7 +89,8 @@ class Study:
 
     def relurate_results(self, effort, n):
         """Each fit is charged an equal share of the whole process, from start to closed file."""
-        output = self.scratch / f"{effort}-{n}.h5"
+        output = self.scratch / "fits.h5"
+        output.unlink(missing_ok=True)
         seconds = harness.run(self.program, "run", self.part(self.targets, self.levels, n),
                               "-o", output, "--set", f"network.effort={effort}")[1]
         with h5py.File(output) as file:
@@ -103,12 +105,13 @@ class Study:
         return fits.assign(noise=np.take(self.levels, level), n=n, method=effort,
                            seconds=seconds / len(fits))
 
-    def retime_mlp(self, peers):
+    def retimed_mlp(self, peers):
         """The MLP's work depends on n and d alone, so one fit of each shape times them all."""
-        mine = peers["method"] == "mlp"
-        for _, fits in peers[mine].groupby(["n", "d"]):
+        mlp = peers[peers["method"] == "mlp"].copy()
+        for _, fits in mlp.groupby(["n", "d"]):
             draw = next(draw for draw in self.draws if list(draw) == list(fits.iloc[0][FIT]))
-            peers.loc[fits.index, "seconds"] = fit_peer("mlp", *self.samples(draw))["seconds"]
+            mlp.loc[fits.index, "seconds"] = fit_peer("mlp", *self.samples(draw))["seconds"]
+        return mlp
 
 
 def fit_peer(peer, train, test):
@@ -153,7 +156,7 @@ def parser():
     options.add_argument("--n", nargs="+", type=int, help="default: the sweep's")
     options.add_argument("--replicates", type=int, help="default: the sweep's")
     options.add_argument("--retime", action="store_true",
-                         help="time the JAX MLP again, once for each n and d")
+                         help=f"time the JAX MLP and relurate in turns, the best of {ROUNDS} each")
     return options
 
 
@@ -162,11 +165,14 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         study = Study(options, Path(scratch))
         peers = pd.DataFrame([row for draw in study.draws for row in study.peer_results(draw)])
-        if options.retime:
-            study.retime_mlp(peers)
-        ours = [study.relurate_results(effort, n)
-                for effort in options.efforts for n in study.sizes]
-    report(pd.concat([peers, *ours]), options.efforts, options.retime)
+        timings = [peers[peers["method"] != "mlp"] if options.retime else peers]
+        for _ in range(ROUNDS if options.retime else 1):
+            if options.retime:
+                timings.append(study.retimed_mlp(peers))
+            timings += [study.relurate_results(effort, n)
+                        for effort in options.efforts for n in study.sizes]
+    fits = pd.concat(timings).groupby([*FIT, "method"], as_index=False, sort=False).min()
+    report(fits, options.efforts, options.retime)
 
 
 if __name__ == "__main__":
