@@ -40,7 +40,7 @@ typedef struct {
     int sum_count;      /* Gradients are summed in the order of the backward pass: how many, */
     int *sum_owner;     /* of which parameters, */
     float *sums;        /* and the sums so far. */
-    void *lanes;        /* A tile's latest terms of the sums, a vector each. */
+    void *lanes;        /* Terms not yet in the sums, a vector each. */
 } rr_schedule;
 
 typedef struct rr_kernels {

@@ -51,8 +51,22 @@ typedef struct {
     float *sum; /* NULL if no gradient is wanted. */
 } cursor;
 
+/* Lanes are either kept through all tiles of a pass, or drained into the sums as it goes. Keeping
+ * is 5% faster under AVX2, and 10% slower under AVX-512, where it fills the cache. The baseline
+ * drains, so that every machine tests that way. */
+enum { KEEP_LANES = RR_VECTOR_BYTES == 32 };
 /* A node adds a few more, so this about fills whole groups of LANES. */
 enum { WAITING_LANES = 60 };
+
+/* What the next lane starts from. Adding -0 compiles to nothing. */
+UNROLLED vec lane_so_far(const cursor *at) {
+    return KEEP_LANES ? *at->lane : -splat(0);
+}
+
+UNROLLED void add_to_lane(cursor *at, vec term) {
+    const vec sum = lane_so_far(at) + term;
+    *at->lane++ = sum;
+}
 
 static void add_lane_sums(const vec *lanes, int count, float *sums) {
     for (int k = 0; k < count; k += LANES)
@@ -61,7 +75,7 @@ static void add_lane_sums(const vec *lanes, int count, float *sums) {
 
 /* Once `least` lanes wait, adds them to their sums. The same few then serve again, from cache. */
 UNROLLED void drain_lanes(vec *lanes, cursor *at, int least) {
-    if (__builtin_expect(at->lane < lanes + least, 1)) return;
+    if (KEEP_LANES || __builtin_expect(at->lane < lanes + least, 1)) return;
     if (at->sum) {
         add_lane_sums(lanes, (int)(at->lane - lanes), at->sum);
         at->sum += at->lane - lanes;
@@ -69,9 +83,9 @@ UNROLLED void drain_lanes(vec *lanes, cursor *at, int least) {
     at->lane = lanes;
 }
 
-/* The products of two tiles make the next lane. */
-UNROLLED void put_products(cursor *at, const vec *a, const vec *b, const int V) {
-    vec even = a[0] * b[0], odd = a[1] * b[1];
+/* Adds the products of two tiles to the next lane. */
+UNROLLED void add_products(cursor *at, const vec *a, const vec *b, const int V) {
+    vec even = lane_so_far(at) + a[0] * b[0], odd = a[1] * b[1];
     EACH(v, V / 2 - 1) even += a[2 * v + 2] * b[2 * v + 2], odd += a[2 * v + 3] * b[2 * v + 3];
     *at->lane++ = even + odd;
 }
@@ -86,11 +100,11 @@ UNROLLED void follow_outlet(const char *tiles, const float *parameters, cursor *
                             const vec *tile, const int V, const bool first, vec *delta) {
     const vec *target = (const vec *)(tiles + at->outlet->target_at);
     const float w = parameters[at->outlet++->parameter];
-    vec sum[2];
+    vec sum[2] = {lane_so_far(at), -splat(0)};
     EACH(v, V) {
         const vec d = in_register(target[v]), x = v < vectors_held(V) ? held[v] : tile[v];
         delta[v] = first ? w * d : delta[v] + w * d;
-        sum[v % 2] = v < 2 ? x * d : sum[v % 2] + x * d;
+        sum[v % 2] += x * d;
     }
     *at->lane++ = sum[0] + sum[1];
 }
@@ -126,10 +140,10 @@ UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int 
             if (kind == RELU) delta[v] = where_active(tile[v], delta[v]);
             if (!inlets) tile[v] = delta[v];
         }
-        *at->lane++ = sum_tile(delta, V);
+        add_to_lane(at, sum_tile(delta, V));
         if (inlets)
             for (ptrdiff_t e = start[i], end = start[i + 1]; e < end; e++)
-                put_products(at, delta, (const vec *)(tiles + source_at[e]), V);
+                add_products(at, delta, (const vec *)(tiles + source_at[e]), V);
         drain_lanes(lanes, at, WAITING_LANES);
     }
 }
@@ -140,7 +154,7 @@ UNROLLED void backward(const rr_schedule *s, const float *parameters, const int 
                        const activation kind, float *gradient) {
     const int last = s->graph->layers - 1;
     cursor at = {s->outlets, s->lanes, gradient ? s->sums : NULL};
-    *at.lane++ = sum_tile((const vec *)(s->tiles + s->layers[last].at), V);
+    add_to_lane(&at, sum_tile((const vec *)(s->tiles + s->layers[last].at), V));
     for (int l = last - 1; l >= 0; l--) {
         const rr_layer after = s->layers[l + 1];
         if (after.full && gradient) correlate(s, l + 1, V, gradient);
@@ -158,7 +172,7 @@ UNROLLED void backward(const rr_schedule *s, const float *parameters, const int 
     }
     for (ptrdiff_t j = 0; j < s->layers[0].count && gradient; j++) {
         for (int k = 0; k < s->outlet_count[j]; k++)
-            put_products(&at, (const vec *)s->tiles + j * V,
+            add_products(&at, (const vec *)s->tiles + j * V,
                          (const vec *)(s->tiles + at.outlet++->target_at), V);
         drain_lanes(s->lanes, &at, WAITING_LANES);
     }

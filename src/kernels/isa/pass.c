@@ -37,6 +37,20 @@ UNROLLED vec pass_tile(const rr_schedule *s, const float *parameters, const rr_t
     return squares;
 }
 
+/* Moves the sums of the kept lanes to the gradient. */
+static void empty_lanes(const rr_schedule *s, float *gradient) {
+    vec *lanes = s->lanes;
+    const int *owner = s->sum_owner, count = s->sum_count;
+    for (int k = 0; k < count; k += 4) {
+        const quad total = sum_lanes(lanes + k);
+        EACH(c, 4) lanes[k + c] = splat(0);
+        if (k + 4 <= count)
+            EACH(c, 4) gradient[owner[k + c]] = total[c];
+        else
+            EACH(c, 3) if (k + c < count) gradient[owner[k + c]] = total[c];
+    }
+}
+
 static void scatter_sums(const rr_schedule *s, float *gradient) {
     const float *sums = s->sums;
     const int *owner = s->sum_owner, count = s->sum_count;
@@ -63,7 +77,7 @@ double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_
     const size_t tile = (size_t)s->vectors * LANES, total = (size_t)rr_graph_parameters(s->graph);
     if (output->gradient && (size_t)s->sum_count < total)
         memset(output->gradient, 0, total * sizeof(float));
-    if (output->gradient) memset(s->sums, 0, (size_t)s->sum_count * sizeof(float));
+    if (output->gradient && !KEEP_LANES) memset(s->sums, 0, (size_t)s->sum_count * sizeof(float));
     double sum = 0;
     for (size_t done = 0, row = first; done < count; done += tile, row += tile) {
         while (row >= table->rows) row -= table->rows;
@@ -72,7 +86,8 @@ double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_
             done)};
         sum += sum_lanes(squares)[0];
     }
-    if (output->gradient) scatter_sums(s, output->gradient);
+    if (output->gradient) (KEEP_LANES ? empty_lanes : scatter_sums)(s, output->gradient);
+    if (output->sensitivity && KEEP_LANES) memset(s->lanes, 0, (size_t)s->sum_count * sizeof(vec));
     restore_subnormals(mode);
     return sum;
 }
