@@ -1,6 +1,12 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(relurate VERSION 0.1.1 LANGUAGES C
         DESCRIPTION "Least squares over sparse ReLU networks, for simulation studies")
+
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16
+   OR CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22)
+  message(FATAL_ERROR "relurate needs GCC 16 or Clang 22, but ${CMAKE_C_COMPILER} is version "
+    "${CMAKE_C_COMPILER_VERSION}. Name another with CC=, and configure with --fresh.")
+endif()
 
 option(RELURATE_TESTS "Build the tests" OFF)
 option(RELURATE_WERROR "Treat warnings as errors" OFF)
@@ -9,7 +15,7 @@ option(RELURATE_SANITIZE "Build with ASan and UBSan" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)

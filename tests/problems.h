@@ -54,7 +54,7 @@ typedef struct {
 } drawn_rows;
 
 static inline drawn_rows draw_rows(const rr_problem *problem, uint64_t replicate, size_t count) {
-    drawn_rows rows = {facts_of(problem), count, NULL, RR_NEW(double, count),
+    drawn_rows rows = {facts_of(problem), count, nullptr, RR_NEW(double, count),
                        RR_NEW(double, count)};
     rows.x = RR_NEW(double, count *(size_t)rows.facts.inputs);
     rr_model *model = rr_model_create(problem, &rows.facts, 1, replicate, 1000);

@@ -52,7 +52,7 @@ static inline rr_fit fit_rival(const rr_group *group, rr_estimator estimator,
                                const rr_sample *sample) {
     rr_request request = {.method.estimator = estimator};
     request.limits =
-        rr_method_class(&request.method, NULL, NAN, (double)sample->total, sample->inputs);
+        rr_method_class(&request.method, nullptr, NAN, (double)sample->total, sample->inputs);
     rr_fit fit;
     rr_error err;
     if (rr_fit_sample(group, sample, &request, &fit, &err) != RR_OK) abort();

@@ -28,7 +28,7 @@ static inline rr_trunk random_trunk(rr_stream *stream, int inputs, int hidden, i
         }
         first = end;
     }
-    return rr_draft_finish(&draft, NULL);
+    return rr_draft_finish(&draft, nullptr);
 }
 
 /* This rank's share of rows that do not depend on the group. */
@@ -84,7 +84,7 @@ static inline int run_with_each_kernel_build(const struct CMUnitTest *tests, siz
     rr_error err;
     for (size_t i = 0; i < RR_COUNT(builds); i++)
         if (rr_kernels_select(builds[i], &err) == RR_OK)
-            failed += _cmocka_run_group_tests(builds[i], tests, count, NULL, NULL);
+            failed += _cmocka_run_group_tests(builds[i], tests, count, nullptr, nullptr);
         else
             printf("this processor cannot run the %s kernels\n", builds[i]);
     return failed;

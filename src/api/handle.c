@@ -22,7 +22,7 @@ relurate_status rr_api_result(rr_status status, const rr_error *err, relurate_er
 relurate_status rr_api_model(rr_status status, relurate_model *made, relurate_model **model,
                              const rr_error *err, relurate_error *error) {
     if (status != RR_OK) relurate_free(made);
-    *model = status == RR_OK ? made : NULL;
+    *model = status == RR_OK ? made : nullptr;
     return rr_api_result(status, err, error);
 }
 

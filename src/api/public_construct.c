@@ -37,7 +37,7 @@ static rr_status construct(const relurate_function *given, int cells, int precis
     const rr_recipe recipe = {.cells = {cells}, .precision = {precision}};
     rr_blueprint blueprint;
     RR_CHECK(rr_construct_plan(&function, &recipe, rr_node_memory(), &blueprint, err));
-    rr_construction built = {0};
+    rr_construction built = {};
     const rr_status status = rr_construct(&function, &blueprint, 0, &built, err);
     model->fitted.network = built.network;
     if (status != RR_OK) return status;

@@ -23,7 +23,7 @@ static rr_status need_mpi(rr_error *err) {
     MPI_Initialized(&started);
     if (started) return RR_OK;
     rr_prepare_if_alone();
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &granted);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &granted);
     atexit(finish_mpi);
     return RR_OK;
 }
@@ -34,7 +34,7 @@ static rr_status fit(size_t rows, int inputs, const double *x, const double *y,
                                   .keep_outliers = asked->keep_outliers};
     size_t count = 0;
     while (asked->settings && asked->settings[count]) count++;
-    rr_frame frame = {0};
+    rr_frame frame = {};
     rr_status status;
     RR_TRY(rr_api_range("inputs", inputs, 1, RR_MAX_INPUTS, err));
     RR_TRY(rr_method_parse(asked->settings, count, &options.method, &options.seed, &model->settings,

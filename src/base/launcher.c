@@ -7,7 +7,7 @@
 
 const char *rr_launcher_rank(void) {
     static const char *const names[] = {"PMIX_RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK"};
-    const char *rank = NULL;
+    const char *rank = nullptr;
     for (size_t i = 0; i < RR_COUNT(names) && !rank; i++) rank = getenv(names[i]);
     return rank;
 }

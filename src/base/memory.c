@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,10 +23,10 @@ void rr_out_of_memory(double bytes) {
     abort();
 }
 
-/* At least 1, so that NULL always means failure. */
+/* At least 1, so that nullptr always means failure. */
 static size_t checked_bytes(size_t count, size_t size) {
     size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+    if (ckd_mul(&bytes, count, size) || bytes > PTRDIFF_MAX)
         rr_out_of_memory((double)count * (double)size);
     return bytes ? bytes : 1;
 }
@@ -57,7 +58,7 @@ void *rr_reserve(void *block, size_t *capacity, size_t needed, size_t size) {
 }
 
 void *rr_copy(const void *block, size_t count, size_t size) {
-    void *copy = rr_resize(NULL, count, size);
+    void *copy = rr_resize(nullptr, count, size);
     return count ? memcpy(copy, block, count * size) : copy;
 }
 
@@ -67,5 +68,5 @@ char *rr_format(const char *format, ...) {
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return granted(length < 0 ? NULL : text, strlen(format));
+    return granted(length < 0 ? nullptr : text, strlen(format));
 }

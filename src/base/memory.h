@@ -1,11 +1,11 @@
-/* Allocation with checked sizes. It never returns NULL: a rank that has run out of memory cannot
+/* Allocation with checked sizes. It never returns nullptr: a rank that has run out of memory cannot
  * tell the ranks waiting for it, so the handler ends the job. Release everything with free(). */
 #ifndef RR_BASE_MEMORY_H
 #define RR_BASE_MEMORY_H
 
 #include <stddef.h>
 
-#define RR_ALLOCATES __attribute__((returns_nonnull, warn_unused_result))
+#define RR_ALLOCATES [[nodiscard, gnu::returns_nonnull]]
 
 /* Zeroed. */
 RR_ALLOCATES void *rr_alloc(size_t count, size_t size);
@@ -17,10 +17,11 @@ RR_ALLOCATES void *rr_resize(void *block, size_t count, size_t size);
 RR_ALLOCATES void *rr_reserve(void *block, size_t *capacity, size_t needed, size_t size);
 RR_ALLOCATES void *rr_copy(const void *block, size_t count, size_t size);
 /* A new string. */
-RR_ALLOCATES char *rr_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]]
+RR_ALLOCATES char *rr_format(const char *format, ...);
 
 /* Reports the failed request and ends the job. */
-_Noreturn void rr_out_of_memory(double bytes);
+[[noreturn]] void rr_out_of_memory(double bytes);
 /* Replaces exit() as the way to end the job. */
 void rr_on_out_of_memory(void (*end_job)(int status));
 

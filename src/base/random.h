@@ -11,8 +11,8 @@ uint64_t rr_key_integer(uint64_t key, uint64_t value);
 uint64_t rr_key_number(uint64_t key, double value);
 uint64_t rr_key_text(uint64_t key, const char *text);
 
-/* out[j] becomes the j-th rr_random_uniform of the row, for the `count` increasing places j; NULL
- * stands for 0, 1, 2, ... It is quicker than a stream. */
+/* out[j] becomes the j-th rr_random_uniform of the row, for the `count` increasing places j;
+ * nullptr stands for 0, 1, 2, ... It is quicker than a stream. */
 void rr_random_uniforms(uint64_t key, uint64_t row, const int *places, int count, double *out);
 
 /* Reads one row from its start. */

@@ -10,7 +10,8 @@ typedef struct {
 } rr_error;
 
 /* Replaces the message. The arguments may include err->text, to put context in front of it. */
-void rr_error_set(rr_error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void rr_error_set(rr_error *err, const char *format, ...);
 
 /* Sets the message and yields the status. A macro, so that static analysis sees the value. */
 #define RR_FAIL(err, status, ...) (rr_error_set((err), __VA_ARGS__), (status))

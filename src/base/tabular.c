@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -39,7 +38,7 @@ static const char *title(const char *head) {
     return head + (*head == '<');
 }
 
-/* `cells` is NULL for the heads. */
+/* `cells` is nullptr for the heads. */
 static void print_row(const rr_tabular *table, char *const *cells, const int *widths,
                       const char *indent, FILE *out) {
     int blanks = 0; /* Owed, and paid only if text follows. */
@@ -68,7 +67,7 @@ void rr_tabular_print(rr_tabular *table, const char *indent, FILE *out) {
         const int head = length ? characters(title(table->heads[i % columns])) : 0;
         widths[i % columns] = RR_MAX(widths[i % columns], RR_MAX(length, head));
     }
-    if (table->count) print_row(table, NULL, widths, indent, out);
+    if (table->count) print_row(table, nullptr, widths, indent, out);
     for (size_t i = 0; i + columns <= table->count; i += columns)
         print_row(table, table->cells + i, widths, indent, out);
     for (size_t i = 0; i < table->count; i++) free(table->cells[i]);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* Start from {.heads = ...}. The heads end with NULL; one that starts with '<' aligns its column
+/* Start from {.heads = ...}. The heads end with nullptr; one that starts with '<' aligns its column
  * to the left. */
 typedef struct {
     const char *const *heads;
@@ -13,8 +13,8 @@ typedef struct {
 } rr_tabular;
 
 /* Each adds the next cell, row by row. */
-void rr_tabular_add(rr_tabular *table, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void rr_tabular_add(rr_tabular *table, const char *format, ...);
 /* With that many significant digits; empty for NaN. */
 void rr_tabular_number(rr_tabular *table, int digits, double value);
 

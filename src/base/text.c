@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -13,7 +12,7 @@
 void rr_text_add(rr_text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments) + 1;
     va_end(arguments);
     text->chars = rr_reserve(text->chars, &text->capacity, text->length + size, 1);
     va_start(arguments, format);
@@ -30,7 +29,7 @@ static bool same(char a, char b) {
 
 /* Insertions, deletions, replacements and swaps of neighbours. */
 static int edits(const char *a, int m, const char *b, int n) {
-    int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    int cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{}};
     for (int i = 0; i <= m; i++)
         for (int j = 0; j <= n; j++) {
             int least = i + j;
@@ -54,7 +53,7 @@ double rr_misspelling(const char *typed, const char *known) {
 }
 
 const char *rr_nearest_name(const char *typed, const char *const *known, size_t count) {
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     double least = INFINITY;
     for (size_t i = 0; i < count; i++) {
         const double slip = rr_misspelling(typed, known[i]);

@@ -20,9 +20,9 @@ static rr_status bench(const rr_call *call, rr_error *err) {
         {"sparsity", 0, "S", "weights, biases aside, or 'dense' (300)", .text = &sparsity},
         {"batch", 0, "B", "samples per step (128)", .number = &batch, .low = 1, .high = 65536,
          .whole = true},
-        {"rounded", 0, NULL, "time rounded units in place of ReLUs", .flag = &rounded},
+        {"rounded", 0, nullptr, "time rounded units in place of ReLUs", .flag = &rounded},
         {"seconds", 0, "T", "how long to run (1)", .number = &seconds, .low = 0, .high = 3600},
-        {0}};
+        {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
 

@@ -53,7 +53,7 @@ static rr_status answer_class(rr_bounds_request *request, rr_error *err) {
                            request->asked.risk, RR_LARGEST_N);
     }
     request->details |= request->size_count == 1;
-    rr_bounds_row row = {0};
+    rr_bounds_row row = {};
     for (size_t size = 0; size < request->size_count; size++)
         answer(request, setting_from_options(request, request->sizes[size]), size, &row);
     return RR_OK;

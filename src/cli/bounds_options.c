@@ -73,7 +73,7 @@ static rr_status read_bumps(const typed_options *typed, int layers, rr_choices *
 
 static rr_status read_class(const typed_options *typed, rr_bounds_request *request, rr_error *err) {
     const bool sized = typed->n || !isnan(request->asked.risk);
-    const char *missing = !sized ? "n" : !typed->d ? "d" : !typed->beta ? "beta" : NULL;
+    const char *missing = !sized ? "n" : !typed->d ? "d" : !typed->beta ? "beta" : nullptr;
     if (missing)
         return RR_FAIL(err, RR_BAD_INPUT,
                        "--%s is missing: give a sweep file, or a class as in "
@@ -93,10 +93,10 @@ static rr_status read_class(const typed_options *typed, rr_bounds_request *reque
     return read_bumps(typed, request->functions.layers, &request->choices, err);
 }
 
-/* Each option before --csv describes one class, and is NULL or NaN unless it was given. */
+/* Each option before --csv describes one class, and is nullptr or NaN unless it was given. */
 static rr_status refuse_class_options(const rr_option *options, rr_error *err) {
     for (const rr_option *option = options; !option->flag; option++)
-        if (option->text ? *option->text != NULL : !isnan(*option->number))
+        if (option->text ? *option->text != nullptr : !isnan(*option->number))
             return RR_FAIL(err, RR_BAD_INPUT,
                            "--%s is for one class and does not go with a sweep file; change the "
                            "file's values with --set key=value",
@@ -141,15 +141,15 @@ rr_status rr_bounds_read_options(const rr_call *call, rr_bounds_request *request
         {"precision", 0, "m,...", "fix m of Theorem 4.5 in each layer", .text = &typed.precision},
         {"bump-cells", 0, "J", "fix J of Theorem 4.16", COUNT(typed.bump_cells, 1, RR_LARGEST_N)},
         {"bump-layer", 0, "I", "and its layer (default 0)", COUNT(typed.bump_layer, 0, RR_MAX_LAYERS - 1)},
-        {"csv", 0, NULL, "print every column, with 17 digits", .flag = &request->csv},
-        {"details", 0, NULL, "print the full report for every configuration", .flag = &request->details},
+        {"csv", 0, nullptr, "print every column, with 17 digits", .flag = &request->csv},
+        {"details", 0, nullptr, "print the full report for every configuration", .flag = &request->details},
         {"set", 0, "KEY=VALUE", "override a key of the sweep file", .list = &request->overrides},
         {"risk", 0, "R", "find the n at which the upper bound reaches R", NUMBER(request->asked.risk, 1e-100, 1e100)},
         {"delta", 0, "DELTA", "radius of the cover of the class as fitted (default 1/n)", NUMBER(request->delta, 1e-307, RR_LARGEST_SCALE)},
         {"gap", 0, "GAP", "optimisation gap Delta_n (default 0)", AMOUNT(choices->gap)},
-        {"full", 0, NULL, "never use the cheaper variant of Theorem 4.5", .flag = &choices->full_form},
-        {"as-printed", 0, NULL, "base the upper bound on (O1) and H1", .flag = &choices->as_printed},
-        {0}};
+        {"full", 0, nullptr, "never use the cheaper variant of Theorem 4.5", .flag = &choices->full_form},
+        {"as-printed", 0, nullptr, "base the upper bound on (O1) and H1", .flag = &choices->as_printed},
+        {}};
     // clang-format on
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));

@@ -9,7 +9,7 @@ enum { RR_BOUNDS_MOST_SIZES = 1000 };
 
 /* A number that was not given, and has no fixed default, is NaN. */
 typedef struct {
-    const char *path; /* Of the sweep file; NULL for a class given by options. */
+    const char *path; /* Of the sweep file; nullptr for a class given by options. */
     rr_words overrides;
 
     rr_composition functions;

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     size_t curve;
-    const char *label; /* Of the curve; NULL for a class given by options. */
+    const char *label; /* Of the curve; nullptr for a class given by options. */
     rr_setting setting;
     rr_theory theory;
     rr_choices choices;

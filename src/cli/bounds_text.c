@@ -35,7 +35,7 @@ static weakness weakness_of(const rr_bounds_row *row, double bound) {
     const double sup = row->setting.sup_bound;
     if (bound >= row->theory.trivial_bound) return (weakness){'*', "vacuous"};
     if (bound >= sup * sup) return (weakness){'~', "predicting 0 does as well"};
-    return (weakness){' ', NULL};
+    return (weakness){' ', nullptr};
 }
 
 static void print_functions(const rr_setting *setting) {
@@ -127,7 +127,7 @@ static void print_line(const char *name, figure value, const char *remark) {
 }
 
 static void print_value(const char *name, double value) {
-    print_line(name, number(value), NULL);
+    print_line(name, number(value), nullptr);
 }
 
 static void print_bound(const rr_bounds_row *row, const char *name, double bound) {
@@ -157,7 +157,8 @@ static void report_rates(const rr_bounds_row *row) {
     for (int i = 0; i < g->layers; i++) {
         char name[48];
         snprintf(name, sizeof name, "beta* of layer %d (4.19)", i);
-        print_line(name, number(rates.beta_star[i]), i == rates.bottleneck ? "bottleneck" : NULL);
+        print_line(name, number(rates.beta_star[i]),
+                   i == rates.bottleneck ? "bottleneck" : nullptr);
     }
     print_line("rate exponent (4.20)", number(theory->rate_exponent),
                rates.minimax ? "minimax" : "side condition of Theorem 4.16 fails");

@@ -2,7 +2,6 @@
 #ifndef RR_CLI_COMMAND_H
 #define RR_CLI_COMMAND_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/status.h"

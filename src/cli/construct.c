@@ -8,7 +8,7 @@
 #include "sweep/report.h"
 #include "sweep/stop.h"
 
-static const double MOST_CELLS = 1e9;
+constexpr double MOST_CELLS = 1e9;
 
 typedef struct {
     rr_construction_options file;
@@ -65,9 +65,9 @@ static rr_status construct_sweep(const rr_group *world, const char *path, choice
 }
 
 static rr_status run(const rr_call *call, rr_error *err) {
-    choices chosen = {0};
+    choices chosen = {};
     rr_construction_options *file = &chosen.file;
-    const char *cells = NULL, *precision = NULL, *time_limit = NULL;
+    const char *cells = nullptr, *precision = nullptr, *time_limit = nullptr;
     double points = 0, gigabytes = 0;
     const rr_option options[] = {
         {"output", 'o', "OUT.h5", "the result file; resumed if it exists", .text = &file->path},
@@ -75,7 +75,7 @@ static rr_status run(const rr_call *call, rr_error *err) {
          .text = &cells},
         {"precision", 0, "m", "Mult errs by 4^-(m+1); likewise (default: from M)",
          .text = &precision},
-        {"variant", 0, NULL, "the cheaper form, in every layer with beta <= 2",
+        {"variant", 0, nullptr, "the cheaper form, in every layer with beta <= 2",
          .flag = &chosen.variant},
         {"set", 0, "KEY=VALUE", "override a key of the sweep file", .list = &chosen.overrides},
         {"points", 0, "P", "points in the search for the sup error (default: by size)",
@@ -92,7 +92,7 @@ static rr_status run(const rr_call *call, rr_error *err) {
          .high = 1000, .whole = true},
         {"gain", 0, "G", "of the block scale", .number = &chosen.block.gain, .low = 1e-300,
          .high = 1e300},
-        {0}};
+        {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
     if (operands.count != !chosen.block.name)

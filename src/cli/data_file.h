@@ -29,7 +29,8 @@ typedef struct {
     char *path;
 } rr_data_file;
 
-/* Local. `expected` is a name that the header should hold, or NULL. Close it whatever the status.
+/* Local. `expected` is a name that the header should hold, or nullptr. Close it whatever the
+ * status.
  */
 rr_status rr_data_open(rr_data_file *data, const char *operand, const rr_data_options *options,
                        const char *expected, rr_error *err);

@@ -37,7 +37,7 @@ static rr_status assign(const rr_table *table, const char *word, rr_role role, r
 
 static rr_status load(const request *asked, rr_frame *frame, rr_error *err) {
     rr_data_file data;
-    rr_role *roles = NULL;
+    rr_role *roles = nullptr;
     int target;
     rr_status status;
     RR_TRY(rr_data_open(&data, asked->data, &asked->reading, asked->target, err));
@@ -126,8 +126,8 @@ static rr_status prepare(const request *asked, rr_frame *frame, rr_error *err) {
 static rr_status fit(const request *asked, rr_regress_options *options, rr_error *err) {
     const rr_group group = rr_group_of(MPI_COMM_WORLD);
     const bool leads = group.rank == 0;
-    rr_frame frame = {0};
-    rr_fitted model = {0};
+    rr_frame frame = {};
+    rr_fitted model = {};
     rr_fitted_report report;
     char *settings;
     rr_status status;
@@ -152,13 +152,13 @@ done:
 
 static rr_status run(const rr_call *call, rr_error *err) {
     request asked = {.reading = RR_DATA_DEFAULTS};
-    rr_regress_options options = {0};
+    rr_regress_options options = {};
     double folds = RR_AUTO_FOLDS;
     const rr_option table[] = {
         {"target", 0, "COLUMN", "the column to predict: its name, or its number from 1",
          .text = &asked.target},
         {"output", 'o', "OUT.h5", "the model file to write", .text = &asked.output},
-        {"force", 0, NULL, "replace an existing model", .flag = &asked.overwrite},
+        {"force", 0, nullptr, "replace an existing model", .flag = &asked.overwrite},
         {"drop", 0, "A,B", "columns to leave out", .list = &asked.drop},
         {"categorical", 0, "A,B", "columns to read as levels, whatever they hold",
          .list = &asked.categorical},
@@ -166,10 +166,10 @@ static rr_status run(const rr_call *call, rr_error *err) {
          .list = &asked.overrides},
         {"folds", 0, "K", "full K-fold cross-validation; 0 for no held-out error", .number = &folds,
          .high = 1000, .whole = true},
-        {"keep-outliers", 0, NULL, "fit every row, however wild its target",
+        {"keep-outliers", 0, nullptr, "fit every row, however wild its target",
          .flag = &options.keep_outliers},
         RR_DATA_OPTIONS(asked.reading),
-        {0}};
+        {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, table, &operands, err));
     if (!asked.target)

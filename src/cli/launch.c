@@ -22,7 +22,7 @@ static void end_job(int status) {
 }
 
 /* A threaded OpenBLAS starts a thread per core as it loads, and each spins for 0.1 s. */
-extern int blas_thread_shutdown_(void) __attribute__((weak));
+[[gnu::weak]] extern int blas_thread_shutdown_(void);
 
 void rr_launch(bool needs_mpi, bool needs_mpi_io) {
     /* The ranks fill the cores already, and threads would change the order of summation. */
@@ -40,7 +40,7 @@ void rr_launch(bool needs_mpi, bool needs_mpi_io) {
     if (!needs_mpi) {
         /* A shell that srun started hands its rank on to every command, and only one of them could
          * initialise MPI. */
-        world_rank = rank ? (int)strtol(rank, NULL, 10) : 0;
+        world_rank = rank ? (int)strtol(rank, nullptr, 10) : 0;
         return;
     }
     rr_prepare_if_alone();
@@ -48,7 +48,7 @@ void rr_launch(bool needs_mpi, bool needs_mpi_io) {
      * pipe would leave it behind. */
     if (!rank && !needs_mpi_io) setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
     int granted;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &granted);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &granted);
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
     mpi_started = true;

@@ -2,12 +2,10 @@
 #ifndef RR_CLI_LAUNCH_H
 #define RR_CLI_LAUNCH_H
 
-#include <stdbool.h>
-
 /* Initialises MPI if the command needs it. Under a launcher, rank 0 speaks either way. */
 void rr_launch(bool needs_mpi, bool needs_mpi_io);
 /* Whether this process is the one that prints. */
 bool rr_is_speaker(void);
-_Noreturn void rr_exit(int status);
+[[noreturn]] void rr_exit(int status);
 
 #endif

@@ -18,7 +18,7 @@ static const rr_command *const commands[] = {
 static const rr_command *find_command(const char *name) {
     for (size_t i = 0; i < RR_COUNT(commands); i++)
         if (strcmp(commands[i]->name, name) == 0) return commands[i];
-    return NULL;
+    return nullptr;
 }
 
 static void print_help(void) {

@@ -5,9 +5,9 @@
 #include "sweep/report.h"
 
 static rr_status run(const rr_call *call, rr_error *err) {
-    const char *output = NULL;
+    const char *output = nullptr;
     const rr_option options[] = {
-        {"output", 'o', "OUT.h5", "the joined file; added to if it exists", .text = &output}, {0}};
+        {"output", 'o', "OUT.h5", "the joined file; added to if it exists", .text = &output}, {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
     if (!output) return RR_FAIL(err, RR_BAD_INPUT, "name the joined file with -o OUT.h5");

@@ -58,7 +58,7 @@ static rr_status refuse_option(const rr_command *command, const rr_option *optio
         return RR_FAIL(err, RR_BAD_INPUT, "unknown option '-%c'; see 'relurate %s --help'", optopt,
                        command->name);
     char *typed = rr_format("%.*s", (int)strcspn(word + 2, "="), word + 2);
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     double least = INFINITY;
     for (; options->name; options++) {
         const double edits = rr_misspelling(typed, options->name);
@@ -86,17 +86,17 @@ static rr_status check_operands(const rr_command *command, const rr_operands *op
 
 rr_status rr_parse_options(const rr_call *call, const rr_option *options, rr_operands *operands,
                            rr_error *err) {
-    struct option table[MOST_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    struct option table[MOST_OPTIONS + 2] = {{"help", no_argument, nullptr, 'h'}};
     char letters[2 * MOST_OPTIONS + 3] = ":h", *letter = letters + strlen(letters);
     int count = 0;
     for (; count < MOST_OPTIONS && options[count].name; count++) {
         const rr_option *option = &options[count];
-        table[count + 1] = (struct option){option->name, option->flag ? 0 : required_argument, NULL,
-                                           FIRST_CODE + count};
+        table[count + 1] = (struct option){option->name, option->flag ? 0 : required_argument,
+                                           nullptr, FIRST_CODE + count};
         if (option->letter) *letter++ = option->letter;
         if (option->letter && !option->flag) *letter++ = ':';
     }
-    for (int code; (code = getopt_long(call->argc, call->argv, letters, table, NULL)) != -1;) {
+    for (int code; (code = getopt_long(call->argc, call->argv, letters, table, nullptr)) != -1;) {
         if (code == 'h') {
             if (rr_is_speaker()) print_help(call->command, options);
             rr_exit(RR_OK);

@@ -103,7 +103,7 @@ static void print_plan(const rr_plan *plan, const choices *chosen) {
 }
 
 static rr_status run(const rr_call *call, rr_error *err) {
-    choices chosen = {0};
+    choices chosen = {};
     const rr_option options[] = {
         {"set", 0, "KEY=VALUE", "override a key of the sweep file", .list = &chosen.overrides},
         {"ranks", 0, "P", "plan for a job of this size (default: suggest one)",
@@ -111,8 +111,8 @@ static rr_status run(const rr_call *call, rr_error *err) {
         {"ranks-per-fit", 0, "R", "as for 'run'", .number = &chosen.ranks_per_fit, .low = 1,
          .high = 1e9, .whole = true},
         {"shard", 0, "I/N", "as for 'run'", .text = &chosen.shard},
-        {"all", 0, NULL, "list every configuration", .flag = &chosen.all},
-        {0}};
+        {"all", 0, nullptr, "list every configuration", .flag = &chosen.all},
+        {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
     chosen.path = operands.items[0];
@@ -123,7 +123,7 @@ static rr_status run(const rr_call *call, rr_error *err) {
     const rr_group world = rr_group_of(MPI_COMM_WORLD);
     rr_status status;
     rr_sweep sweep;
-    rr_plan plan = {0};
+    rr_plan plan = {};
     RR_TRY(rr_sweep_share(&world, chosen.path, chosen.overrides.items, chosen.overrides.count,
                           &sweep, err));
     RR_TRY(rr_plan_create(&sweep, &layout, &plan, err));

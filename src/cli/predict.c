@@ -55,7 +55,7 @@ done:
 
 static rr_status predict(const rr_fitted *model, const char *operand,
                          const rr_data_options *reading, rr_error *err) {
-    rr_matching matching = {0};
+    rr_matching matching = {};
     rr_data_file data;
     rr_status status;
     RR_TRY(rr_data_open(&data, operand, reading, model->variables[0].name, err));
@@ -74,10 +74,10 @@ static rr_status run(const rr_call *call, rr_error *err) {
                                   "which of a sweep's networks, from 0; its inputs are x1, x2, ...",
                                   .number = &fit, .high = 1e15, .whole = true},
                                  RR_DATA_OPTIONS(reading),
-                                 {0}};
+                                 {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
-    rr_fitted model = {0};
+    rr_fitted model = {};
     size_t fit_count = 0;
     rr_status status =
         rr_fitted_read(operands.items[0], (size_t)fmax(fit, 0), &model, &fit_count, err);

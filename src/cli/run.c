@@ -31,7 +31,7 @@ static rr_status run_plan(const rr_group *world, const rr_plan *plan, const choi
                         .work = rr_simulate,
                         .context = sweep,
                         .checkpoint_seconds = chosen->checkpoint_seconds};
-    RR_CHECK(rr_drive(world, &job, NULL, err));
+    RR_CHECK(rr_drive(world, &job, nullptr, err));
     const rr_status status =
         world->rank == 0 ? rr_report(chosen->output, RR_REPORT_BRIEF, stdout, err) : RR_OK;
     return rr_group_agree(world, status, err);
@@ -39,8 +39,8 @@ static rr_status run_plan(const rr_group *world, const rr_plan *plan, const choi
 
 static rr_status run(const rr_call *call, rr_error *err) {
     choices chosen = {.checkpoint_seconds = 60};
-    rr_words overrides = {0};
-    const char *time_limit = NULL, *shard = NULL;
+    rr_words overrides = {};
+    const char *time_limit = nullptr, *shard = nullptr;
     double ranks_per_fit = 0;
     const rr_option options[] = {
         {"output", 'o', "OUT.h5", "the result file; resumed if it exists", .text = &chosen.output},
@@ -54,7 +54,7 @@ static rr_status run(const rr_call *call, rr_error *err) {
          .text = &chosen.reuse},
         {"checkpoint-every", 0, "S", "seconds between saves of a long fit (default 60)",
          .number = &chosen.checkpoint_seconds, .low = 0.001, .high = 1e9},
-        {0}};
+        {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
     if (!chosen.output || !*chosen.output)
@@ -66,7 +66,7 @@ static rr_status run(const rr_call *call, rr_error *err) {
 
     rr_status status;
     rr_sweep sweep;
-    rr_plan plan = {0};
+    rr_plan plan = {};
     RR_TRY(
         rr_sweep_share(&world, operands.items[0], overrides.items, overrides.count, &sweep, err));
     RR_TRY(rr_group_agree(&world, rr_plan_create(&sweep, &layout, &plan, err), err));

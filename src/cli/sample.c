@@ -51,19 +51,19 @@ static rr_status print_fit(const rr_sweep *sweep, size_t fit, bool test, rr_erro
 static rr_status run(const rr_call *call, rr_error *err) {
     double fit = 0;
     bool test = false;
-    rr_words overrides = {0};
+    rr_words overrides = {};
     const rr_option options[] = {
         {"fit", 0, "I", "the row of /fits, from 0 (default 0)", .number = &fit, .high = 1e15,
          .whole = true},
-        {"test", 0, NULL, "print the points at which its risk is measured", .flag = &test},
+        {"test", 0, nullptr, "print the points at which its risk is measured", .flag = &test},
         {"set", 0, "KEY=VALUE", "override a setting, as in the run; may be repeated",
          .list = &overrides},
-        {0},
+        {},
     };
     rr_operands files;
     RR_CHECK(rr_parse_options(call, options, &files, err));
     rr_status status;
-    rr_sweep sweep = {0};
+    rr_sweep sweep = {};
     RR_TRY(rr_sweep_load(files.items[0], overrides.items, overrides.count, &sweep, err));
     RR_TRY(rr_sweep_check_sampling(&sweep, err));
     RR_TRY(print_fit(&sweep, (size_t)fit, test, err));

@@ -5,11 +5,11 @@ static rr_status run(const rr_call *call, rr_error *err) {
     bool csv = false, points = false;
     double curve = RR_EVERY_CURVE;
     const rr_option options[] = {
-        {"points", 0, NULL, "list every curve's points, however many", .flag = &points},
+        {"points", 0, nullptr, "list every curve's points, however many", .flag = &points},
         {"curve", 0, "I", "only this curve, from 0, with its points", .number = &curve, .low = 0,
          .high = 1e9, .whole = true},
-        {"csv", 0, NULL, "every stored column, one row per configuration", .flag = &csv},
-        {0}};
+        {"csv", 0, nullptr, "every stored column, one row per configuration", .flag = &csv},
+        {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
     const rr_report_detail text = points ? RR_REPORT_POINTS : RR_REPORT_BRIEF;

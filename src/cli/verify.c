@@ -4,7 +4,7 @@
 static rr_status run(const rr_call *call, rr_error *err) {
     bool quick = false;
     const rr_option options[] = {
-        {"quick", 0, NULL, "do not measure the risks again", .flag = &quick}, {0}};
+        {"quick", 0, nullptr, "do not measure the risks again", .flag = &quick}, {}};
     rr_operands operands;
     RR_CHECK(rr_parse_options(call, options, &operands, err));
     const rr_group world = rr_group_of(MPI_COMM_WORLD);

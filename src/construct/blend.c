@@ -17,7 +17,7 @@ static rr_blend blend_of_sum(const rr_function *function, int layer, int compone
     for (int end = 0; end < 2; end++) {
         for (int j = 0; j < blend.inputs; j++) blend.work[j] = end ? domain.high : domain.low;
         const double value =
-            function->component(function->context, layer, component, blend.work, NULL);
+            function->component(function->context, layer, component, blend.work, nullptr);
         blend.coefficients[end] = (value - range.low) / (range.high - range.low);
     }
     blend.coefficients[1] = (blend.coefficients[1] - blend.coefficients[0]) / blend.inputs;
@@ -60,7 +60,7 @@ void rr_blend_free(rr_blend *blend) {
     rr_monomials_free(&blend->terms);
     free(blend->coefficients);
     free(blend->work);
-    *blend = (rr_blend){0};
+    *blend = (rr_blend){};
 }
 
 static double sum_at(const rr_blend *blend, const double *u) {

@@ -92,12 +92,12 @@ static void split(const rr_monomials *list, int i, int halves[2]) {
 rr_network rr_block_monomials(const rr_monomials *list, int precision) {
     rr_network net = rr_network_carry(list->inputs, 0), mult = rr_block_mult(precision);
     rr_part *parts = RR_NEW(rr_part, list->count);
-    int(*halves)[2] = rr_alloc(list->count, sizeof *halves);
+    int (*halves)[2] = rr_alloc(list->count, sizeof *halves);
     for (int i = 1 + list->inputs, top = 2; i < list->count; top *= 2) {
         const int built = i - 1;
         rr_network carry = rr_network_carry(built, mult.depth);
         size_t count = 0;
-        parts[count++] = (rr_part){&carry, NULL};
+        parts[count++] = (rr_part){&carry, nullptr};
         for (; i < list->count && list->degree[i] <= top; i++) {
             split(list, i, halves[i]);
             parts[count++] = (rr_part){&mult, halves[i]};

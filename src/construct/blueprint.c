@@ -9,9 +9,11 @@
 
 /* At the peak: two copies of the entries while blocks are joined, or one and the evaluator, whose
  * scratch space holds a tile of points for each neuron of two layers. */
-static const double BYTES_PER_NONZERO = 56, BYTES_PER_NEURON = 256;
+constexpr double BYTES_PER_NONZERO = 56;
+constexpr double BYTES_PER_NEURON = 256;
 /* Entries and those tiles have 32-bit offsets. */
-static const double MOST_NONZEROS = 2e9, MOST_WIDTH = 1.6e7;
+constexpr double MOST_NONZEROS = 2e9;
+constexpr double MOST_WIDTH = 1.6e7;
 
 /* Beyond this precision, rounding in doubles hides what Mult gains. */
 enum { USEFUL_PRECISION = 26 };
@@ -54,7 +56,7 @@ static int default_precision(const rr_function *function, int layer, double radi
 
 static rr_resolution choose_resolution(const rr_function *function, const rr_recipe *recipe,
                                        int layer, double radius) {
-    if (function->layer[layer].sum) return (rr_resolution){0};
+    if (function->layer[layer].sum) return (rr_resolution){};
     rr_resolution for_sample[RR_MAX_LAYERS];
     rr_resolutions_for_sample(&function->shape, fmax(recipe->n, 1), for_sample);
     rr_resolution chosen = {recipe->cells[layer] > 0 ? recipe->cells[layer]
@@ -105,7 +107,7 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
     const rr_composition *shape = &function->shape;
     rr_size components[RR_MAX_LAYERS], built[RR_MAX_LAYERS];
     double rounded[RR_MAX_LAYERS];
-    *blueprint = (rr_blueprint){0};
+    *blueprint = (rr_blueprint){};
     for (int i = 0; i < shape->layers; i++) {
         const rr_function_layer *layer = &function->layer[i];
         if (shape->beta[i] > MOST_NUMERICAL_BETA && !layer->exact)
@@ -137,7 +139,7 @@ rr_status rr_blueprint_create(const rr_function *function, const rr_recipe *reci
 }
 
 char *rr_blueprint_name(const rr_blueprint *blueprint, int layers) {
-    rr_text name = {0};
+    rr_text name = {};
     for (int i = 0; i < 2 * layers; i++) {
         const rr_resolution *resolution = &blueprint->resolutions[i % layers];
         rr_text_add(&name, i == 0 ? "M=" : i == layers ? " m=" : ",");

@@ -185,7 +185,7 @@ rr_construction rr_block_construct(const rr_block *block, size_t points) {
     built.values = RR_NEW(double, (size_t)RR_SEARCH_BATCH *built.outputs);
     built.exact = RR_NEW(double, (size_t)built.outputs + 1);
     const double nonzeros = (double)result.network.count;
-    rr_sup_search search = rr_sup_search_create(built.inputs, NULL, RR_MAX(built.cells, 1));
+    rr_sup_search search = rr_sup_search_create(built.inputs, nullptr, RR_MAX(built.cells, 1));
     result.sup_error = rr_sup_search_run(
         &search, points ? points : rr_sup_search_budget(&search, nonzeros, nonzeros), block_errors,
         &built);

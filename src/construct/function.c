@@ -34,19 +34,16 @@ rr_status rr_function_of_model(rr_model *model, const rr_facts *facts, rr_functi
     return RR_OK;
 }
 
-static int callback_reads(void *callback, int layer, int component, const int **inputs) {
+static int callback_reads(void *callback, int, int, const int **inputs) {
     /* A grid has at least 2^inputs nodes, so no network that can be built reads more. */
     static const int all[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                               16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    (void)layer, (void)component;
     *inputs = all;
     return ((const rr_callback *)callback)->inputs;
 }
 
-static double callback_component(void *context, int layer, int component, const double *x,
-                                 const int *order) {
+static double callback_component(void *context, int, int, const double *x, const int *) {
     const rr_callback *callback = context;
-    (void)layer, (void)component, (void)order;
     return callback->value(callback->context, x);
 }
 

@@ -2,7 +2,6 @@
 #ifndef RR_CONSTRUCT_FUNCTION_H
 #define RR_CONSTRUCT_FUNCTION_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "model/model.h"
@@ -23,7 +22,7 @@ typedef struct {
     void *context;
     /* How many of its layer's inputs a component reads, at most t_i, and which (borrowed). */
     int (*reads)(void *context, int layer, int component, const int **inputs);
-    /* D^order of a component, or its value if `order` is NULL. Both arrays follow `reads`. */
+    /* D^order of a component, or its value if `order` is nullptr. Both arrays follow `reads`. */
     double (*component)(void *context, int layer, int component, const double *x, const int *order);
     /* The whole function at x, which is [count][d_0]. */
     void (*evaluate)(void *context, size_t count, const double *x, double *values);

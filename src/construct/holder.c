@@ -28,7 +28,7 @@ static rr_network in_step(rr_network first, rr_network second) {
     rr_network_pad(&first, second.depth);
     rr_network_pad(&second, first.depth);
     rr_network net =
-        rr_network_beside(first.width[0], 2, (rr_part[]){{&first, NULL}, {&second, NULL}});
+        rr_network_beside(first.width[0], 2, (rr_part[]){{&first, nullptr}, {&second, nullptr}});
     rr_network_free(&first);
     rr_network_free(&second);
     return net;
@@ -38,7 +38,7 @@ static rr_network in_step(rr_network first, rr_network second) {
 static rr_network pairwise_products(int nodes, int precision) {
     rr_network mult = rr_block_mult(precision);
     rr_part *parts = RR_NEW(rr_part, nodes);
-    int(*pairs)[2] = rr_alloc(nodes, sizeof *pairs);
+    int (*pairs)[2] = rr_alloc(nodes, sizeof *pairs);
     for (int node = 0; node < nodes; node++) {
         pairs[node][0] = node;
         pairs[node][1] = nodes + node;
@@ -73,7 +73,7 @@ rr_network rr_build_full(const rr_blend *blend, int precision, double scale) {
     rr_network net = in_step(taylor_polynomials(blend, precision, scale),
                              rr_block_hats(blend->inputs, blend->cells, precision));
     rr_network_then(&net, pairwise_products((int)blend->nodes, precision));
-    add_up(&net, NULL, 1, -0.5 / cubes, scale * cubes);
+    add_up(&net, nullptr, 1, -0.5 / cubes, scale * cubes);
     return net;
 }
 
@@ -85,7 +85,7 @@ rr_network rr_build_variant(const rr_blend *blend, int precision, double scale) 
 
 rr_network rr_build_sum(const rr_blend *blend, double scale) {
     rr_network net = rr_network_carry(blend->inputs, 0);
-    add_up(&net, NULL, scale / blend->coefficients[1], blend->coefficients[0] / scale, scale);
+    add_up(&net, nullptr, scale / blend->coefficients[1], blend->coefficients[0] / scale, scale);
     return net;
 }
 

@@ -35,7 +35,7 @@ void rr_monomials_free(rr_monomials *list) {
     free(list->degree);
     free(list->power);
     free(list->times);
-    *list = (rr_monomials){0};
+    *list = (rr_monomials){};
 }
 
 double rr_monomial_factorial(const rr_monomials *list, int i) {

@@ -12,7 +12,9 @@
 
 enum { MOST_PAIRS = 4096, FEWEST_PAIRS = 256, VALUES_PER_LAYER = 1 << 17, DISTANCES = 13 };
 
-static const double EXACT_SLACK = 1e-9, NUMERICAL_SLACK = 0.01, MEASURED_MARGIN = 1.25;
+constexpr double EXACT_SLACK = 1e-9;
+constexpr double NUMERICAL_SLACK = 0.01;
+constexpr double MEASURED_MARGIN = 1.25;
 
 /* The largest value seen of each term of the Hoelder norm, in the cube's coordinates. */
 typedef struct {

@@ -3,7 +3,6 @@
 #ifndef RR_CONSTRUCT_SUP_SEARCH_H
 #define RR_CONSTRUCT_SUP_SEARCH_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "construct/points.h"
@@ -28,7 +27,7 @@ typedef struct {
  * `cost` non-zeros. A larger network has more places to look at, and dearer points. */
 size_t rr_sup_search_budget(const rr_sup_search *search, double cost, double nonzeros);
 
-/* `used` marks at least one input; NULL stands for all. */
+/* `used` marks at least one input; nullptr stands for all. */
 rr_sup_search rr_sup_search_create(int inputs, const bool *used, int cells);
 void rr_sup_search_free(rr_sup_search *search);
 

@@ -82,7 +82,7 @@ static rr_status differentiate(rr_taylor *taylor, const double *u, rr_error *err
         for (int j = 0; j < taylor->inputs; j++) taylor->point[j] = u[j];
         if (i == 0 || !constant)
             RR_CHECK(
-                evaluate(taylor, i ? rr_monomial_power(&taylor->terms, i) : NULL, &value, err));
+                evaluate(taylor, i ? rr_monomial_power(&taylor->terms, i) : nullptr, &value, err));
         taylor->coefficients[i] = value * pow(domain.high - domain.low, taylor->terms.degree[i]) /
                                   rr_monomial_factorial(&taylor->terms, i);
     }
@@ -91,7 +91,7 @@ static rr_status differentiate(rr_taylor *taylor, const double *u, rr_error *err
 
 /* 0, 1, -1, 2, ..., skipping those that would step out of [0,1]. */
 static void choose_offsets(double u, double step, int count, double *offsets) {
-    for (int taken = 0, next = 0; taken<count; next = next> 0 ? -next : 1 - next)
+    for (int taken = 0, next = 0; taken < count; next = next > 0 ? -next : 1 - next)
         if (next == 0 || (u + next * step >= 0 && u + next * step <= 1)) offsets[taken++] = next;
 }
 
@@ -134,7 +134,7 @@ static rr_status interpolate(rr_taylor *taylor, const double *u, rr_error *err) 
         const int *power = rr_monomial_power(terms, i);
         for (int j = 0; j < taylor->inputs; j++)
             taylor->point[j] = u[j] + step * taylor->offsets[j * length + power[j]];
-        RR_CHECK(evaluate(taylor, NULL, &taylor->coefficients[i], err));
+        RR_CHECK(evaluate(taylor, nullptr, &taylor->coefficients[i], err));
     }
     along_axes(taylor, length, divide_differences);
     along_axes(taylor, length, newton_to_powers);

@@ -4,8 +4,6 @@
 #ifndef RR_ESTIMATE_CHOLESKY_H
 #define RR_ESTIMATE_CHOLESKY_H
 
-#include <stdbool.h>
-
 #include "estimate/group.h"
 
 /* A process grid and the latest factor A = L L'. */

@@ -38,7 +38,7 @@ static setting tune(rr_training *t, const rr_sample *sample) {
         rr_trunk trunk = train(t, settings[i]);
         rr_training_use_rows(t, sample, sample->total);
         rr_pass *pass = rr_pass_create(&trunk.graph, held_out);
-        const double rss = rr_training_pass(t, pass, &trunk, kept, held_out, NULL);
+        const double rss = rr_training_pass(t, pass, &trunk, kept, held_out, nullptr);
         if (rss < least) {
             least = rss;
             best = i;
@@ -64,9 +64,7 @@ rr_status rr_fit_dense(const rr_group *group, const rr_sample *sample, const rr_
     return fit->predictor ? RR_OK : RR_FAIL(err, RR_FAILED, "training diverged");
 }
 
-rr_cost rr_cost_dense(const rr_method *method, const rr_class *limits, double n, int d, int ranks) {
-    (void)method;
-    (void)limits;
+rr_cost rr_cost_dense(const rr_method *, const rr_class *, double n, int d, int ranks) {
     const rr_descent plan = rr_descent_for(n, EPOCHS);
     const double weights = WIDTH * (d + (HIDDEN - 1.0) * WIDTH);
     return (rr_cost){6e-10 * weights * (double)(plan.steps * plan.batch),

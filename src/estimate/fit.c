@@ -94,5 +94,5 @@ void rr_fit_free(rr_fit *fit) {
     rr_network_free(&fit->network);
     free(fit->uses);
     free(fit->fitted);
-    *fit = (rr_fit){0};
+    *fit = (rr_fit){};
 }

@@ -17,7 +17,7 @@ typedef struct {
     void *context;
     rr_verdict (*poll)(void *context); /* Called often: keep it cheap. */
     void (*save)(void *context, const void *state, size_t size);
-    const void *saved; /* The last state saved by this very fit, or NULL. */
+    const void *saved; /* The last state saved by this very fit, or nullptr. */
     size_t saved_size;
 } rr_watch;
 
@@ -26,7 +26,7 @@ typedef struct {
     rr_class limits;         /* From rr_method_class. */
     uint64_t key;            /* Of the estimator's own random numbers. */
     const bool *true_inputs; /* [inputs]; read by RR_ORACLE alone. */
-    const rr_watch *watch;   /* NULL on every rank or on none. */
+    const rr_watch *watch;   /* nullptr on every rank or on none. */
 } rr_request;
 
 /* Bits of rr_fit.binding: the limits that shaped the fit. */

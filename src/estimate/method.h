@@ -2,8 +2,6 @@
 #ifndef RR_ESTIMATE_METHOD_H
 #define RR_ESTIMATE_METHOD_H
 
-#include <stdbool.h>
-
 #include "theory/classes.h"
 
 /* The values are codes in result files: add at the end. */
@@ -20,7 +18,7 @@ typedef enum {
 } rr_estimator;
 typedef enum { RR_FAST, RR_DEFAULT, RR_THOROUGH, RR_EFFORT_COUNT } rr_effort;
 
-/* Each ends with NULL. */
+/* Each ends with nullptr. */
 extern const char *const rr_estimator_names[RR_ESTIMATOR_COUNT + 1];
 extern const char *const rr_effort_names[RR_EFFORT_COUNT + 1];
 

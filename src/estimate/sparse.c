@@ -32,7 +32,7 @@ rr_status rr_fit_sparse(const rr_group *group, const rr_sample *sample, const rr
                     .sample = sample,
                     .limits = request->limits,
                     .recipe = rr_recipe_for(method->effort),
-                    .inputs = method->estimator == RR_ORACLE ? request->true_inputs : NULL,
+                    .inputs = method->estimator == RR_ORACLE ? request->true_inputs : nullptr,
                     .price = method->estimator == RR_ERM ? 0 : RR_PLAIN_OPTIMISM,
                     .repeats = 1};
     if (method->estimator == RR_ERM)

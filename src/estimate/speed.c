@@ -38,7 +38,7 @@ static rr_trunk random_trunk(const rr_speed_shape *shape, rr_stream *stream) {
     for (int i = 0; i < width; i++)
         rr_draft_link(&draft, first + i, draft.output,
                       (float)(rr_random_normal(stream) / sqrt(width)));
-    return rr_draft_finish(&draft, NULL);
+    return rr_draft_finish(&draft, nullptr);
 }
 
 static rr_training random_training(const rr_group *group, int inputs, size_t rows,
@@ -48,7 +48,7 @@ static rr_training random_training(const rr_group *group, int inputs, size_t row
     for (size_t i = 0; i < rows * inputs; i++) sample.x[i] = rr_random_uniform(stream);
     for (size_t i = 0; i < rows; i++)
         sample.y[i] = sin(6 * sample.x[i * inputs]) + rr_random_uniform(stream);
-    const rr_training t = rr_training_create(group, &sample, &(rr_request){0});
+    const rr_training t = rr_training_create(group, &sample, &(rr_request){});
     free(sample.x);
     free(sample.y);
     return t;

@@ -2,7 +2,6 @@
 #ifndef RR_ESTIMATE_SPEED_H
 #define RR_ESTIMATE_SPEED_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

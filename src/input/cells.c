@@ -14,7 +14,7 @@ static bool is_among(rr_cell cell, const char *const *words) {
 }
 
 bool rr_cell_is_missing(rr_cell cell) {
-    static const char *const words[] = {"?", "n/a", "nan", "-nan", "null", "#n/a", "<na>", NULL};
+    static const char *const words[] = {"?", "n/a", "nan", "-nan", "null", "#n/a", "<na>", nullptr};
     /* "Na" is sodium. */
     return !cell.length || !rr_cell_compare(cell, rr_cell_of("NA")) || is_among(cell, words);
 }
@@ -31,8 +31,9 @@ static bool has_unit(rr_cell cell) {
 rr_cell_kind rr_cell_classify(rr_cell cell) {
     static const char *const placeholders[] = {
         ".",    "..",   "...",     ":",       "-",       "--",    "\u2013", "\u2014", "na",
-        "n.a.", "none", "missing", "#div/0!", "#value!", "#num!", "#ref!",  NULL};
-    static const char *const infinities[] = {"inf", "-inf", "+inf", "infinity", "-infinity", NULL};
+        "n.a.", "none", "missing", "#div/0!", "#value!", "#num!", "#ref!",  nullptr};
+    static const char *const infinities[] = {"inf",      "-inf",      "+inf",
+                                             "infinity", "-infinity", nullptr};
     double point, comma;
     const bool has_point = rr_decimal_read(cell, '.', &point);
     const bool has_comma = rr_decimal_read(cell, ',', &comma);

@@ -150,7 +150,7 @@ static const char *reason_to_leave_out(const rr_column *column, const rr_table *
             return "it is an identifier";
     }
     if (column->missing > present) return "most of its cells are missing";
-    return is_constant(values, table->rows, stride) ? "it is constant" : NULL;
+    return is_constant(values, table->rows, stride) ? "it is constant" : nullptr;
 }
 
 /* "Oak" may be a slip for "oak", but "Aa" is another genotype than "aa". */
@@ -204,8 +204,8 @@ rr_status rr_column_screen(rr_column *column, rr_table *table, const double *val
 }
 
 rr_variable rr_column_finish(rr_column *column, double *values, size_t rows, size_t stride) {
-    rr_variable *old = &column->variable, result = {old->name, old->position, 0, NULL};
-    old->name = NULL;
+    rr_variable *old = &column->variable, result = {old->name, old->position, 0, nullptr};
+    old->name = nullptr;
     if (!old->level_count) return result;
     int *index = RR_NEW(int, old->level_count);
     for (size_t i = 0; i < rows; i++) index[(int)values[i * stride]] = 1;
@@ -215,7 +215,7 @@ rr_variable rr_column_finish(rr_column *column, double *values, size_t rows, siz
         if (!index[level]) continue;
         index[level] = result.level_count;
         result.levels[result.level_count++] = old->levels[level];
-        old->levels[level] = NULL;
+        old->levels[level] = nullptr;
     }
     for (size_t i = 0; i < rows; i++) values[i * stride] = index[(int)values[i * stride]];
     free(index);

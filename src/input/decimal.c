@@ -48,7 +48,7 @@ static double read_slowly(const char *start, const char *end, char mark) {
     char text[LONGEST_NUMBER + 1] = "";
     for (char *out = text; start < end; start++)
         *out++ = *start == mark ? '.' : *start == 'D' ? 'e' : *start;
-    return strtod(text, NULL);
+    return strtod(text, nullptr);
 }
 
 static bool read_plain(const char *at, const char *end, char mark, double *value) {

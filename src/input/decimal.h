@@ -2,7 +2,6 @@
 #ifndef RR_INPUT_DECIMAL_H
 #define RR_INPUT_DECIMAL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* A cell's text, without the blanks and quotes around it. It does not end with a NUL. */

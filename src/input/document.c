@@ -54,7 +54,7 @@ static rr_status refuse_syntax(reader *in) {
 }
 
 static const char *keep(reader *in, const yaml_char_t *text) {
-    return text ? RR_ARENA_FORMAT(in->doc->arena, "%s", (const char *)text) : NULL;
+    return text ? RR_ARENA_FORMAT(in->doc->arena, "%s", (const char *)text) : nullptr;
 }
 
 /* Without the blanks around it, so that layout does not change a formula. */
@@ -67,7 +67,7 @@ static const char *keep_trimmed(reader *in, const char *text) {
 
 static rr_status next_event(reader *in, event *out) {
     yaml_event_t raw;
-    *out = (event){YAML_NO_EVENT, NULL, place_at(in, 0)};
+    *out = (event){YAML_NO_EVENT, nullptr, place_at(in, 0)};
     if (!yaml_parser_parse(&in->parser, &raw)) return refuse_syntax(in);
     *out = (event){.type = raw.type, .place = place_at(in, raw.start_mark.line)};
     if (raw.type == YAML_ALIAS_EVENT) out->anchor = keep(in, raw.data.alias.anchor);

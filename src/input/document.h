@@ -2,8 +2,6 @@
 #ifndef RR_INPUT_DOCUMENT_H
 #define RR_INPUT_DOCUMENT_H
 
-#include <stdbool.h>
-
 #include "base/status.h"
 #include "input/arena.h"
 
@@ -52,7 +50,7 @@ void rr_node_append(rr_node *parent, rr_node *child);
 rr_node *rr_node_detach(rr_node *parent);
 /* Gives a node another's content, keeping its name and its place among its siblings. */
 void rr_node_replace(rr_node *node, const rr_node *content);
-/* Whatever the letter case; NULL if there is none. */
+/* Whatever the letter case; nullptr if there is none. */
 rr_node *rr_node_find(const rr_node *map, const char *name);
 size_t rr_node_count(const rr_node *node);
 

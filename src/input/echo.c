@@ -11,7 +11,7 @@ static int collect(void *text, unsigned char *bytes, size_t size) {
 }
 
 static int add_scalar(yaml_document_t *yaml, const char *text) {
-    return yaml_document_add_scalar(yaml, NULL, (yaml_char_t *)text, (int)strlen(text),
+    return yaml_document_add_scalar(yaml, nullptr, (yaml_char_t *)text, (int)strlen(text),
                                     YAML_ANY_SCALAR_STYLE);
 }
 
@@ -21,13 +21,13 @@ static int add_node(yaml_document_t *yaml, const rr_node *node) {
     const bool block = !node->name || (node->key && node->key->opens == RR_IN_TARGET);
     if (node->kind != RR_MAP) {
         const int list = yaml_document_add_sequence(
-            yaml, NULL,
+            yaml, nullptr,
             block && node->kind == RR_AXIS ? YAML_BLOCK_SEQUENCE_STYLE : YAML_FLOW_SEQUENCE_STYLE);
         RR_EACH(item, node) yaml_document_append_sequence_item(yaml, list, add_node(yaml, item));
         return list;
     }
     const int map = yaml_document_add_mapping(
-        yaml, NULL, block ? YAML_BLOCK_MAPPING_STYLE : YAML_FLOW_MAPPING_STYLE);
+        yaml, nullptr, block ? YAML_BLOCK_MAPPING_STYLE : YAML_FLOW_MAPPING_STYLE);
     RR_EACH(entry, node) {
         const int name = add_scalar(yaml, entry->name);
         yaml_document_append_mapping_pair(yaml, map, name, add_node(yaml, entry));
@@ -36,10 +36,10 @@ static int add_node(yaml_document_t *yaml, const rr_node *node) {
 }
 
 char *rr_settings_echo(const rr_node *root) {
-    rr_text text = {0};
+    rr_text text = {};
     yaml_document_t yaml;
     yaml_emitter_t emitter;
-    if (!yaml_document_initialize(&yaml, NULL, NULL, NULL, 1, 1) ||
+    if (!yaml_document_initialize(&yaml, nullptr, nullptr, nullptr, 1, 1) ||
         !yaml_emitter_initialize(&emitter))
         rr_out_of_memory(sizeof emitter);
     add_node(&yaml, root);

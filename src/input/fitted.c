@@ -8,7 +8,7 @@ void rr_variable_free(rr_variable *variable) {
     for (int i = 0; variable->levels && i < variable->level_count; i++) free(variable->levels[i]);
     free(variable->levels);
     free(variable->name);
-    *variable = (rr_variable){0};
+    *variable = (rr_variable){};
 }
 
 void rr_fitted_free(rr_fitted *model) {
@@ -18,7 +18,7 @@ void rr_fitted_free(rr_fitted *model) {
     free(model->variables);
     free(model->inputs);
     free(model->response);
-    *model = (rr_fitted){0};
+    *model = (rr_fitted){};
 }
 
 int rr_fitted_variables_used(const rr_fitted *model, bool *used) {

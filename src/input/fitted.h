@@ -4,7 +4,6 @@
 #define RR_INPUT_FITTED_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "network/network.h"

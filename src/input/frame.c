@@ -47,7 +47,7 @@ static rr_status read_rows(loading *load, rr_table *table, rr_error *err) {
 /* In place, since a table may fill most of the memory. */
 static void keep_complete_rows(loading *load, size_t rows, rr_frame *frame) {
     double *out = frame->x = load->values;
-    load->values = NULL;
+    load->values = nullptr;
     frame->y = RR_NEW(double, rows);
     for (size_t i = 0; i < rows; i++) {
         const double *row = frame->x + i * load->count, y = row[load->count - 1];
@@ -120,8 +120,8 @@ static rr_status load_frame(loading *load, rr_table *table, rr_frame *frame, rr_
 }
 
 rr_status rr_frame_read(rr_table *table, const rr_role *roles, rr_frame *frame, rr_error *err) {
-    loading load = {0};
-    *frame = (rr_frame){0};
+    loading load = {};
+    *frame = (rr_frame){};
     open_columns(&load, table, roles);
     const rr_status status = load_frame(&load, table, frame, err);
     for (size_t j = 0; j < load.count; j++) rr_column_close(&load.columns[j]);
@@ -132,7 +132,7 @@ rr_status rr_frame_read(rr_table *table, const rr_role *roles, rr_frame *frame, 
 
 rr_status rr_frame_from_arrays(size_t rows, int inputs, const double *x, const double *y,
                                rr_frame *frame, rr_error *err) {
-    *frame = (rr_frame){0};
+    *frame = (rr_frame){};
     if (inputs < 1) return RR_FAIL(err, RR_BAD_INPUT, "a fit needs at least one input");
     const size_t width = (size_t)inputs;
     *frame = (rr_frame){.variable_count = inputs,
@@ -164,5 +164,5 @@ void rr_frame_free(rr_frame *frame) {
     free(frame->x);
     free(frame->y);
     free(frame->response);
-    *frame = (rr_frame){0};
+    *frame = (rr_frame){};
 }

@@ -45,7 +45,7 @@ static bool advance(rr_node *node) {
     if (node->kind != RR_AXIS) return !node->items && advance_entries(node->first);
     if (advance(chosen(node))) return true;
     node->chosen = chosen(node)->next;
-    return node->chosen != NULL;
+    return node->chosen != nullptr;
 }
 
 typedef struct {
@@ -98,7 +98,7 @@ static void take_point(walk *at, const rr_node *root) {
 }
 
 rr_method rr_grid_method(const rr_node *root) {
-    walk at = {0};
+    walk at = {};
     take_point(&at, root);
     free(at.choices.items);
     return at.curve.method;

@@ -63,7 +63,7 @@ const rr_key *rr_key_find(rr_section section, const char *name) {
     RR_EACH_KEY(key, section) {
         if (rr_same_word(key->name, name)) return key;
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *rr_key_prefix(const rr_key *key) {
@@ -90,7 +90,7 @@ char *rr_key_takes(const rr_key *key) {
                                          [RR_TYPE_TEXTS] = "a list of formulas",
                                          [RR_TYPE_LAYERS] = "a list of mappings"};
     if (shapes[key->type]) return rr_format("%s", shapes[key->type]);
-    rr_text text = {0};
+    rr_text text = {};
     const bool numeric = key->type != RR_TYPE_WORD;
     for (const char *const *word = key->words; word && *word; word++)
         rr_text_add(&text, "%s%s",
@@ -107,7 +107,7 @@ char *rr_key_suggest(rr_section section, const char *name) {
     static const char *const places[] = {"at the top level",  "in a target",   "in a layer",
                                          "under 'design'",    "under 'noise'", "under 'network'",
                                          "under 'construct'", "in a range"};
-    const rr_key *nearest = NULL;
+    const rr_key *nearest = nullptr;
     double least = INFINITY;
     for (const rr_key *key = rr_keys; key < rr_keys + rr_key_count; key++) {
         /* An exact match elsewhere beats a near one here. */
@@ -125,7 +125,7 @@ char *rr_key_suggest(rr_section section, const char *name) {
     if (nearest)
         return rr_format("did you mean '%s%s'? It belongs %s", rr_key_prefix(nearest),
                          nearest->name, places[nearest->section]);
-    rr_text text = {0};
+    rr_text text = {};
     RR_EACH_KEY(key, section) {
         if (!text.length)
             rr_text_add(&text, "the keys %s are %s", places[section], key->name);

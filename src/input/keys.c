@@ -20,11 +20,11 @@
 #define SECTION(name) .type = RR_TYPE_SECTION, .opens = (name)
 #define BIT(value) (1U << (value))
 
-static const char *const rules[] = {"theory", "auto", NULL};
-static const char *const all_or_none[] = {"all", "none", NULL};
-static const char *const forms[] = {"full", "variant", NULL};
+static const char *const rules[] = {"theory", "auto", nullptr};
+static const char *const all_or_none[] = {"all", "none", nullptr};
+static const char *const forms[] = {"full", "variant", nullptr};
 /* Odd ones are true. */
-static const char *const flags[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+static const char *const flags[] = {"false", "true", "no", "yes", "off", "on", "0", "1", nullptr};
 
 const rr_key rr_keys[] = {
     {RR_IN_SWEEP, "seed", WHOLE(0, 1e15), .single = true, .preset = "1",

@@ -3,7 +3,6 @@
 #ifndef RR_INPUT_KEYS_H
 #define RR_INPUT_KEYS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "estimate/method.h"
@@ -49,7 +48,7 @@ typedef struct rr_key {
     size_t offset;            /* In rr_point or, for a layer's key, in rr_layer_spec. */
     double low, high;         /* Of a number. */
     bool above, whole;        /* `low` itself is excluded; no fractions. */
-    const char *const *words; /* Ends with NULL. */
+    const char *const *words; /* Ends with nullptr. */
     rr_section opens;
     bool single;         /* It cannot be an axis. */
     const char *preset;  /* The default, as it would be typed. */
@@ -76,7 +75,7 @@ static inline bool rr_key_is_numeric(const rr_key *key) {
 bool rr_same_word(const char *a, const char *b);
 /* The same word, or another name for it, such as "gaussian" for "normal". */
 bool rr_means(const char *typed, const char *word);
-/* NULL if there is none. */
+/* nullptr if there is none. */
 const rr_key *rr_key_find(rr_section section, const char *name);
 /* "noise." and the like; empty for the keys of the sweep, a target or a layer. */
 const char *rr_key_prefix(const rr_key *key);

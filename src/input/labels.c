@@ -71,7 +71,7 @@ static void label_group(rr_sweep *sweep, const rr_choice_list *choices, const na
     slot *slots = compare_curves(choices, curves, count);
     for (size_t i = 0; i < count; i++) {
         const rr_choice_list *own = &choices[curves[i].curve];
-        rr_text label = {0};
+        rr_text label = {};
         rr_text_add(&label, "%s", curves[i].name);
         for (const rr_choice *choice = own->items; choice < own->items + own->count; choice++)
             if (is_shown(*choice) && slots[slot_of(*choice)].differs)
@@ -113,9 +113,8 @@ static int compare_names(const void *a, const void *b) {
 }
 
 /* Curves that differ only in long formulas or in lists get a number. */
-static void number_group(rr_sweep *sweep, const rr_choice_list *choices, const named *curves,
+static void number_group(rr_sweep *sweep, const rr_choice_list *, const named *curves,
                          size_t count) {
-    (void)choices;
     for (size_t i = 0; count > 1 && i < count; i++)
         sweep->curves[curves[i].curve].label =
             RR_ARENA_FORMAT(sweep->arena, "%s #%zu", curves[i].name, i + 1);

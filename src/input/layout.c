@@ -7,7 +7,7 @@
 
 typedef struct {
     rr_preview view;
-    const rr_row *header; /* NULL if there is none. */
+    const rr_row *header; /* nullptr if there is none. */
     const rr_row *data;   /* The first row of data, or the end. */
     bool doubtful;        /* The header may be a row of data with a slip. */
 } guess;
@@ -85,7 +85,7 @@ static size_t header_merit(const rr_preview *view, const rr_row *row, const char
 }
 
 static const rr_row *find_header(const rr_preview *view, const char *expected) {
-    const rr_row *best = NULL;
+    const rr_row *best = nullptr;
     size_t most = 0;
     for (const rr_row *row = view->rows; row < end_of(view); row++) {
         const bool is_data = is_plain_data(view, row);
@@ -104,10 +104,10 @@ static const rr_row *find_header(const rr_preview *view, const char *expected) {
 }
 
 static guess make_guess(rr_preview view, const rr_table_options *options, const char *expected) {
-    guess made = {view, NULL, view.rows, false};
+    guess made = {view, nullptr, view.rows, false};
     if (expected && !expected[strspn(expected, "0123456789")] &&
-        strtoul(expected, NULL, 10) <= view.width)
-        expected = NULL; /* A column's number. */
+        strtoul(expected, nullptr, 10) <= view.width)
+        expected = nullptr; /* A column's number. */
     if (options->header_line < 0) made.header = find_header(&view, expected);
     for (const rr_row *row = view.rows; row < end_of(&view); row++)
         if ((long)row->line == options->header_line) made.header = row;
@@ -197,7 +197,7 @@ static rr_status take_names(rr_table *table, const guess *made, rr_error *err) {
     /* A separator at the end of every line adds no column. */
     table->columns = (int)RR_MAX(filled, header ? header->filled : 1);
     if (!header) {
-        const rr_row *above = made->data > view->rows ? made->data - 1 : NULL;
+        const rr_row *above = made->data > view->rows ? made->data - 1 : nullptr;
         if (above && !above->remark && view->separator != ' ' && above->filled > 1 &&
             2 * above->filled > view->width && above->line + 1 == made->data->line)
             return refuse_header(table, made, above, err);
@@ -236,7 +236,7 @@ static void take_columns(rr_table *table, const guess *made, char decimal) {
     const rr_preview *view = &made->view;
     size_t all_points = 0, all_commas = 0;
     for (int j = 0; j < table->columns; j++) {
-        size_t seen[RR_CELL_AMBIGUOUS + 1] = {0}, numbers = 0;
+        size_t seen[RR_CELL_AMBIGUOUS + 1] = {}, numbers = 0;
         for (const rr_row *row = made->data; row < end_of(view); row++) {
             if (!is_regular(view, row)) continue;
             seen[row->kinds[j]]++;

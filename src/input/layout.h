@@ -5,7 +5,7 @@
 #include "input/table.h"
 
 /* Describes the table, and moves its records to the first row of data. `expected` is a name that
- * the header should hold, a column's number, or NULL. */
+ * the header should hold, a column's number, or nullptr. */
 rr_status rr_layout_detect(rr_table *table, const rr_table_options *options, const char *expected,
                            rr_error *err);
 

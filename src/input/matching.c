@@ -87,12 +87,12 @@ static spelling *list_spellings(const rr_variable *variable) {
     return list;
 }
 
-/* NULL unless exactly one level is spelt like the cell. */
+/* nullptr unless exactly one level is spelt like the cell. */
 static const spelling *find_spelling(const spelling *list, int count, rr_cell cell) {
     const spelling wanted = spelling_of(cell, 0);
     const spelling *found = bsearch(&wanted, list, (size_t)count, sizeof *list, compare_spellings);
-    if (!found || (found > list && !compare_spellings(found - 1, found))) return NULL;
-    return found + 1 < list + count && !compare_spellings(found, found + 1) ? NULL : found;
+    if (!found || (found > list && !compare_spellings(found - 1, found))) return nullptr;
+    return found + 1 < list + count && !compare_spellings(found, found + 1) ? nullptr : found;
 }
 
 static rr_status read_level(const rr_matching *matching, int j, double *value, rr_error *err) {
@@ -153,5 +153,5 @@ void rr_match_close(rr_matching *matching) {
         free(matching->spellings[j]);
     free(matching->spellings);
     free(matching->columns);
-    *matching = (rr_matching){0};
+    *matching = (rr_matching){};
 }

@@ -18,7 +18,7 @@ rr_node *rr_node_create(rr_document *doc, rr_node_kind kind, const rr_node *like
 rr_node *rr_node_copy(rr_document *doc, const rr_node *node) {
     rr_node *copy = rr_node_create(doc, node->kind, node);
     *copy = *node;
-    copy->first = copy->last = copy->next = NULL;
+    copy->first = copy->last = copy->next = nullptr;
     RR_EACH(child, node) rr_node_append(copy, rr_node_copy(doc, child));
     return copy;
 }
@@ -29,14 +29,14 @@ rr_status rr_document_check_size(rr_document *doc, const rr_node *where) {
 }
 
 void rr_node_append(rr_node *parent, rr_node *child) {
-    child->next = NULL;
+    child->next = nullptr;
     *(parent->last ? &parent->last->next : &parent->first) = child;
     parent->last = child;
 }
 
 rr_node *rr_node_detach(rr_node *parent) {
     rr_node *first = parent->first;
-    parent->first = parent->last = NULL;
+    parent->first = parent->last = nullptr;
     return first;
 }
 
@@ -48,11 +48,11 @@ void rr_node_replace(rr_node *node, const rr_node *content) {
 }
 
 rr_node *rr_node_find(const rr_node *map, const char *name) {
-    if (map->kind != RR_MAP) return NULL;
+    if (map->kind != RR_MAP) return nullptr;
     RR_EACH(child, map) {
         if (!strcasecmp(child->name, name)) return child;
     }
-    return NULL;
+    return nullptr;
 }
 
 size_t rr_node_count(const rr_node *node) {

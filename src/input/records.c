@@ -35,7 +35,7 @@ static rr_status read_block(rr_records *in, rr_error *err) {
     if (got < BLOCK) {
         if (in->size && in->buffer[in->size - 1] != '\n') in->buffer[in->size++] = '\n';
         in->complete = in->size;
-        in->file = NULL;
+        in->file = nullptr;
         return RR_OK;
     }
     /* A final CR may yet be followed by its LF. */
@@ -110,23 +110,23 @@ static void take_cell(void *text, size_t length, void *context) {
     in->unquoted = rr_reserve(in->unquoted, &in->unquoted_capacity, in->unquoted_size + length, 1);
     if (text) memcpy(in->unquoted + in->unquoted_size, text, length);
     in->unquoted_size += length;
-    add_cell(in, (rr_cell){NULL, length});
+    add_cell(in, (rr_cell){nullptr, length});
 }
 
-static void take_end(int terminator, void *context) {
-    (void)terminator;
+static void take_end(int, void *context) {
     ((rr_records *)context)->quoted = true;
 }
 
 /* libcsv knows one separator; in a table of aligned columns a tab is a space too. */
 static bool feed(rr_records *in, struct csv_parser *parser, const char *start, const char *end) {
     while (start < end) {
-        const char *tab = in->separator == ' ' ? memchr(start, '\t', (size_t)(end - start)) : NULL;
+        const char *tab =
+            in->separator == ' ' ? memchr(start, '\t', (size_t)(end - start)) : nullptr;
         const size_t length = (size_t)((tab ? tab : end) - start);
         if (csv_parse(parser, start, length, take_cell, take_end, in) != length ||
             (tab && csv_parse(parser, " ", 1, take_cell, take_end, in) != 1))
             return false;
-        start += length + (tab != NULL);
+        start += length + (tab != nullptr);
     }
     return true;
 }
@@ -201,5 +201,5 @@ void rr_records_close(rr_records *in) {
     free(in->buffer);
     free(in->cells);
     free(in->unquoted);
-    *in = (rr_records){0};
+    *in = (rr_records){};
 }

@@ -20,7 +20,7 @@ typedef struct {
     rr_cell *cells;
     bool quoted;
 
-    FILE *file; /* NULL once all of it is buffered. */
+    FILE *file; /* nullptr once all of it is buffered. */
     char *buffer;
     size_t size, capacity, complete; /* Whole lines end at `complete`. */
     size_t cell_capacity;

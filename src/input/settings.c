@@ -27,7 +27,7 @@ rr_node *rr_settings_rival(const rr_node *map, const rr_key *key) {
             (entry->key->rival && !strcmp(entry->key->rival, key->name)))
             return entry;
     }
-    return NULL;
+    return nullptr;
 }
 
 static rr_status place(rr_document *doc, rr_node *map, rr_section section, const char *path,
@@ -48,7 +48,7 @@ static rr_status check_mapping(rr_document *doc, rr_node *node) {
     if (node->kind != RR_SCALAR) return rr_refuse_value(doc, node);
     if (*node->text) {
         const rr_key *kind = rr_key_find(section, section == RR_IN_TARGET ? "family" : "law");
-        if (!kind || strchr(node->text, ':') || strtod(node->text, NULL) != 0)
+        if (!kind || strchr(node->text, ':') || strtod(node->text, nullptr) != 0)
             return rr_refuse_value(doc, node);
         RR_CHECK(place(doc, node, section, kind->name, rr_node_copy(doc, node)));
     }
@@ -99,7 +99,7 @@ static rr_status check(rr_document *doc, rr_node *node, const rr_key *key) {
         RR_CHECK(check(doc, item, key));
         rr_node *inner = item->kind == RR_AXIS ? item->first : item;
         for (rr_node *after; inner; inner = after) {
-            after = inner == item ? NULL : inner->next;
+            after = inner == item ? nullptr : inner->next;
             rr_node_append(node, inner);
         }
     }
@@ -121,7 +121,7 @@ static bool picks(const char *step, const rr_node *item, long index) {
     const rr_node *name = rr_node_find(item, "name");
     if (!strspn(step, "0123456789") || step[strspn(step, "0123456789")])
         return name && !strcmp(name->text, step);
-    return strtol(step, NULL, 10) == index;
+    return strtol(step, nullptr, 10) == index;
 }
 
 /* Splits off the first step of "a.b.c" or "a[0].b". */
@@ -148,7 +148,7 @@ static rr_status place_inside(rr_document *doc, rr_node *node, const char *path,
                          : place(doc, item, section, picking ? rest : path, copy));
             placed = true;
         }
-        item = item == node ? NULL : item->next;
+        item = item == node ? nullptr : item->next;
     }
     if (placed) return RR_OK;
     return RR_REFUSE(doc, value,

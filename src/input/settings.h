@@ -20,12 +20,12 @@ char *rr_settings_echo(const rr_node *root);
 void rr_settings_insert(rr_node *map, rr_node *entry);
 /* Removes the entry of that name, if any. */
 void rr_settings_remove(rr_node *map, const char *name);
-/* The entry of a mapping that cannot stand beside `key`; NULL if there is none. */
+/* The entry of a mapping that cannot stand beside `key`; nullptr if there is none. */
 rr_node *rr_settings_rival(const rr_node *map, const rr_key *key);
 
 /* Each alternative of an axis, or the node itself. */
 #define RR_EACH_ALTERNATIVE(item, node)                                                            \
     for (rr_node * (item) = (node)->kind == RR_AXIS ? (node)->first : (node); item;                \
-         (item) = (item) == (node) ? NULL : (item)->next)
+         (item) = (item) == (node) ? nullptr : (item)->next)
 
 #endif

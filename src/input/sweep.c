@@ -10,10 +10,12 @@
 #include "base/text.h"
 #include "input/grid.h"
 
-static const double MOST_CONFIGS = 1e7, MOST_FITS = 1e9, MOST_ROWS = 1e12;
+constexpr double MOST_CONFIGS = 1e7;
+constexpr double MOST_FITS = 1e9;
+constexpr double MOST_ROWS = 1e12;
 
 rr_status rr_sweep_read(const char *path, char **text, rr_error *err) {
-    *text = NULL;
+    *text = nullptr;
     FILE *file = fopen(path, "rb");
     if (!file) return RR_FAIL(err, RR_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
     /* One byte past the limit, so that the parser sees that it was passed. */
@@ -38,8 +40,8 @@ static int compare_numbers(const void *a, const void *b) {
 
 /* A key's values, distinct and increasing. They also enter the sweep's key. */
 static double *take_list(rr_sweep *sweep, const rr_node *map, const char *name, size_t *count) {
-    rr_node *node = map ? rr_node_find(map, name) : NULL;
-    if (!node) return NULL;
+    rr_node *node = map ? rr_node_find(map, name) : nullptr;
+    if (!node) return nullptr;
     double *values = RR_ARENA_NEW(sweep->arena, double, rr_node_count(node) + 1);
     size_t typed = 0;
     RR_EACH_ALTERNATIVE(item, node) values[typed++] = item->number;
@@ -64,7 +66,7 @@ static void take_shared(rr_sweep *sweep, const rr_node *root) {
     sweep->sizes = take_list(sweep, root, "n", &sweep->size_count);
 
     const rr_node *map = rr_node_find(root, "construct");
-    const rr_node *form = map ? rr_node_find(map, "form") : NULL;
+    const rr_node *form = map ? rr_node_find(map, "form") : nullptr;
     rr_construct_settings *construct = &sweep->construct;
     construct->cells = take_list(sweep, map, "cells", &construct->cell_count);
     construct->precisions = take_list(sweep, map, "precision", &construct->precision_count);
@@ -77,7 +79,7 @@ static void take_shared(rr_sweep *sweep, const rr_node *root) {
 }
 
 static char *join_lines(const char *const *lines, size_t count) {
-    rr_text text = {0};
+    rr_text text = {};
     rr_text_add(&text, "%s", "");
     for (size_t i = 0; i < count; i++) rr_text_add(&text, "%s\n", lines[i]);
     return text.chars;
@@ -115,7 +117,7 @@ rr_status rr_sweep_parse(const char *name, const char *text, const char *const *
 rr_status rr_sweep_load(const char *path, const char *const *overrides, size_t override_count,
                         rr_sweep *sweep, rr_error *err) {
     char *text;
-    *sweep = (rr_sweep){0};
+    *sweep = (rr_sweep){};
     RR_CHECK(rr_sweep_read(path, &text, err));
     const rr_status status = rr_sweep_parse(path, text, overrides, override_count, sweep, err);
     free(text);
@@ -145,5 +147,5 @@ rr_status rr_sweep_check_sampling(const rr_sweep *sweep, rr_error *err) {
 
 void rr_sweep_free(rr_sweep *sweep) {
     rr_arena_destroy(sweep->arena);
-    *sweep = (rr_sweep){0};
+    *sweep = (rr_sweep){};
 }

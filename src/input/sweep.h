@@ -48,7 +48,7 @@ typedef struct {
     size_t axis_count;
     const char **axis_names; /* "target", then the keys whose values differ between curves. */
     size_t skipped;    /* Combinations of target, design and noise that the grid made impossible. */
-    char *skip_reason; /* Of the first of them; NULL if there is none. */
+    char *skip_reason; /* Of the first of them; nullptr if there is none. */
     rr_construct_settings construct;
 
     const struct rr_node *root; /* Private. */

@@ -66,7 +66,7 @@ void rr_table_close(rr_table *table) {
     rr_records_close(&table->records);
     rr_arena_destroy(table->arena);
     free(table->notes.chars);
-    *table = (rr_table){0};
+    *table = (rr_table){};
 }
 
 rr_status rr_table_next(rr_table *table, bool *found, rr_error *err) {

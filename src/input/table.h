@@ -13,11 +13,11 @@ typedef struct {
 } rr_table_options;
 
 /* A table that another module decodes. `read` fills two arrays of [count][columns]: a cell of text
- * has a string from malloc, any other has NULL and a number. */
+ * has a string from malloc, any other has nullptr and a number. */
 typedef struct {
     size_t rows;
     int columns;
-    char **names; /* Or NULL. */
+    char **names; /* Or nullptr. */
     void *context;
     rr_status (*read)(void *context, size_t first, size_t count, double *numbers, char **texts,
                       rr_error *err);
@@ -28,7 +28,7 @@ typedef enum { RR_COLUMN_UNKNOWN, RR_COLUMN_NUMERIC, RR_COLUMN_TEXT } rr_column_
 typedef struct {
     const char *name;
     int columns;
-    const char **names;    /* NULL without a header; a name may be empty. */
+    const char **names;    /* nullptr without a header; a name may be empty. */
     rr_column_kind *kinds; /* What the first rows hold. */
     size_t header_line;
     size_t rows, blank_rows; /* So far. Blank rows count only if they hold separators. */
@@ -46,8 +46,8 @@ typedef struct {
     char **block_texts, number_text[RR_DECIMAL_SIZE];
 } rr_table;
 
-/* Both borrow their source and its name. `expected` is a name that the header should hold, or NULL.
- * Close the table whatever the status. */
+/* Both borrow their source and its name. `expected` is a name that the header should hold, or
+ * nullptr. Close the table whatever the status. */
 rr_status rr_table_open_text(rr_table *table, FILE *file, const char *name,
                              const rr_table_options *options, const char *expected, rr_error *err);
 rr_status rr_table_open_blocks(rr_table *table, const rr_blocks *blocks, const char *name,

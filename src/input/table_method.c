@@ -36,7 +36,7 @@ rr_status rr_method_parse(const char *const *overrides, size_t override_count, r
     rr_document doc = {.arena = rr_arena_create(), .err = err};
     rr_node *root;
     const rr_status status = read_method(&doc, overrides, override_count, &root);
-    *settings = NULL;
+    *settings = nullptr;
     if (status == RR_OK) {
         *method = rr_grid_method(root);
         *seed = (uint64_t)rr_node_find(root, "seed")->number;

@@ -13,7 +13,7 @@ static rr_status refuse_name(const rr_table *table, const char *name, rr_error *
                        table->name, name, table->columns);
     rr_error_set(err, "%s has no column '%s'; ", table->name, name);
     const char *nearest =
-        strlen(name) > 3 ? rr_nearest_name(name, table->names, (size_t)table->columns) : NULL;
+        strlen(name) > 3 ? rr_nearest_name(name, table->names, (size_t)table->columns) : nullptr;
     if (nearest) return RR_FAIL(err, RR_BAD_INPUT, "%sthe nearest is '%s'", err->text, nearest);
     for (int j = 0; j < RR_MIN(table->columns, NAMES_SHOWN); j++)
         rr_error_set(err, "%s%s'%.40s'", err->text, j ? ", " : "it has ", table->names[j]);
@@ -71,7 +71,7 @@ rr_status rr_table_find(const rr_table *table, const char *name, int *column, rr
 
 rr_status rr_table_pick(const rr_table *table, const char *word, int *column, rr_error *err) {
     if (!*word || word[strspn(word, "0123456789")]) return rr_table_find(table, word, column, err);
-    const long number = strtol(word, NULL, 10);
+    const long number = strtol(word, nullptr, 10);
     const bool exists = number >= 1 && number <= table->columns;
     int named[2];
     if (!match(table, word, named)) {

@@ -12,7 +12,7 @@ enum { LONGEST_RANGE = 100000 };
 /* With the fewest digits that read back exactly. */
 static void set_number(rr_document *doc, rr_node *node, double value) {
     char *text = rr_format("%.15g", value);
-    for (int digits = 16; strtod(text, NULL) != value && digits <= 17; digits++) {
+    for (int digits = 16; strtod(text, nullptr) != value && digits <= 17; digits++) {
         free(text);
         text = rr_format("%.*g", digits, value);
     }

@@ -18,5 +18,5 @@ void rr_graph_free(rr_graph *graph) {
     free(graph->column);
     free(graph->start);
     free(graph->source);
-    *graph = (rr_graph){0};
+    *graph = (rr_graph){};
 }

@@ -2,7 +2,6 @@
 #ifndef RR_KERNELS_GRAPH_H
 #define RR_KERNELS_GRAPH_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Layer 0 holds the inputs and the last layer the outputs, which are affine. Parameters are kept

@@ -14,7 +14,7 @@ typedef struct {
     float *x, *y;
 } rr_table;
 
-/* What a pass writes; NULL for what is not wanted. */
+/* What a pass writes; nullptr for what is not wanted. */
 typedef struct {
     float *gradient; /* Per parameter, of half the sum of squared residuals. */
     /* The rest have `stride` floats per node, at least the rows rounded up to RR_LONGEST_TILE. */
@@ -50,8 +50,8 @@ typedef struct {
     float limit;        /* Values are projected on [-limit, limit]. */
 } rr_adam_step;
 
-#define RR_ADAM_MEAN_MEMORY 0.9f
-#define RR_ADAM_SQUARE_MEMORY 0.99f
+constexpr float RR_ADAM_MEAN_MEMORY = 0.9f;
+constexpr float RR_ADAM_SQUARE_MEMORY = 0.99f;
 
 float *rr_parameter_array(size_t count);
 void rr_adam_update(const rr_adam *adam, const rr_adam_step *step);

@@ -71,7 +71,7 @@ typedef struct {
 
 /* These two are always inlined with constant `order`, `first` and `last`, so that the loop has no
  * branch and vectorises. The last factor adds the level to `out`. */
-__attribute__((always_inline)) static inline void
+[[gnu::always_inline]] static inline void
 take_factor(const profile *restrict phi, int order, bool first, bool last, const double *restrict u,
             double shift, size_t count, level *restrict at, double *restrict out) {
     for (size_t k = 0; k < count; k++) {
@@ -86,8 +86,8 @@ take_factor(const profile *restrict phi, int order, bool first, bool last, const
     }
 }
 
-__attribute__((always_inline)) static inline void
-add_levels(const rr_component *component, int order, const double *in, size_t count, double *out) {
+[[gnu::always_inline]] static inline void add_levels(const rr_component *component, int order,
+                                                     const double *in, size_t count, double *out) {
     const bumps *b = component->state;
     const int t = component->reads;
     const double *shift = b->shift;
@@ -112,10 +112,9 @@ add_levels(const rr_component *component, int order, const double *in, size_t co
 
 /* No multiply-add is fused, so each clone gives the same bits. */
 #ifdef __x86_64__
-__attribute__((target_clones("avx512f", "avx2", "default")))
+[[gnu::target_clones("avx512f", "avx2", "default")]]
 #endif
-static void
-evaluate(const rr_component *component, const double *in, size_t count, double *out) {
+static void evaluate(const rr_component *component, const double *in, size_t count, double *out) {
     const int order = ((const bumps *)component->state)->phi.order;
     memset(out, 0, count * sizeof *out);
     if (order == 2)

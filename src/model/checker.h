@@ -20,8 +20,8 @@ typedef struct {
     ((checker)->fault->impossible = true, RR_REFUSE(checker, __VA_ARGS__))
 
 /* Beyond these, squares leave the range of a double. */
-#define RR_HUGE 1e100
-#define RR_TINY 1e-100
+constexpr double RR_HUGE = 1e100;
+constexpr double RR_TINY = 1e-100;
 
 /* Refuses a value outside [low, high], and NaN. */
 rr_status rr_check_range(const rr_checker *c, const char *key, double value, double low,

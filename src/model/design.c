@@ -7,8 +7,8 @@
 #include "base/random.h"
 
 /* The Gaussian's mean +- 3 sd is mapped to the unit interval. */
-static const double sds_per_unit = 6;
-static const double golden = 0.6180339887498949;
+constexpr double sds_per_unit = 6;
+constexpr double golden = 0.6180339887498949;
 
 rr_interval rr_design_interval(const rr_design *design, int input) {
     const double reach = design->sd * sds_per_unit / 2;
@@ -59,7 +59,7 @@ static void draw_autoregressive(const rr_design *design, uint64_t key, uint64_t 
                                 double *row) {
     const double rho = design->correlation, fresh = sqrt(1 - rho * rho);
     double z = 0;
-    rr_random_uniforms(key, index, NULL, inputs, row);
+    rr_random_uniforms(key, index, nullptr, inputs, row);
     for (int j = 0; j < inputs; j++) {
         z = rho * z + (j ? fresh : 1) * gsl_cdf_ugaussian_Pinv(row[j]);
         row[j] = 0.5 + z / sds_per_unit;
@@ -74,7 +74,7 @@ static double fractional(double u) {
 static void draw_manifold(const rr_design *design, uint64_t key, uint64_t index, const int *columns,
                           int count, double *row) {
     const int m = design->dimension;
-    rr_random_uniforms(key, index, NULL, m, row);
+    rr_random_uniforms(key, index, nullptr, m, row);
     for (int k = 0; k < count; k++) {
         const double j = columns[k];
         if (j < m) continue;

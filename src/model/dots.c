@@ -21,7 +21,7 @@ static term term_at(const rr_tokens *tokens, long from, long direction, const rr
         depth += direction * (rr_token_among(token, "(") - rr_token_among(token, ")"));
         if (depth < 0 || (depth == 0 && rr_token_among(token, ends))) break;
     }
-    if (at == from) return (term){NULL, 0};
+    if (at == from) return (term){nullptr, 0};
     return (term){tokens->items + (direction > 0 ? from : at + 1), labs(at - from)};
 }
 
@@ -76,7 +76,7 @@ static rr_status add_terms(const rr_tokens *tokens, long at, rr_tokens *out, rr_
 
 rr_status rr_tokens_expand_dots(rr_tokens *tokens, rr_error *err) {
     rr_status status = RR_OK;
-    rr_tokens out = {0};
+    rr_tokens out = {};
     for (size_t i = 0; i < tokens->count && status == RR_OK; i++) {
         if (rr_token_among(&tokens->items[i], "..."))
             status = add_terms(tokens, (long)i++, &out, err);

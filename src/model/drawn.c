@@ -13,7 +13,7 @@ void rr_drawn_create(rr_drawn *f, int layers, const int *d) {
         layer->about.components = i + 1 < layers ? d[i + 1] : i < layers;
         layer->components = RR_NEW(rr_component, (size_t)layer->about.components);
         /* Not zeroed: of thousands of inputs only a few may ever be touched. */
-        layer->values = rr_resize(NULL, (size_t)layer->inputs * RR_BLOCK, sizeof(double));
+        layer->values = rr_resize(nullptr, (size_t)layer->inputs * RR_BLOCK, sizeof(double));
     }
 }
 

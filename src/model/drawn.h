@@ -30,7 +30,7 @@ typedef struct {
     rr_model_layer about;
     int inputs;
     rr_component *components;
-    int *wiring;    /* For the components' lists of inputs; may be NULL. */
+    int *wiring;    /* For the components' lists of inputs; may be nullptr. */
     double *values; /* The block of its inputs. */
 } rr_layer;
 

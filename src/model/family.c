@@ -24,7 +24,8 @@ const rr_family_code rr_families[] = {
                                     rr_least_favourable_bound, rr_least_favourable_draw},
 };
 
-static const double least_beta = 1e-3, most_beta = 1e6;
+constexpr double least_beta = 1e-3;
+constexpr double most_beta = 1e6;
 
 static double count_or_nan(int count) {
     return count ? (double)count : NAN;
@@ -108,7 +109,7 @@ rr_status rr_family_declared_class(const rr_checker *c, int least_d, int default
             RR_CHECK(set_layer(c, i, i ? t : d, t, rr_family_beta(target)));
         return RR_OK;
     }
-    const char *twice = target->t ? "t" : !isnan(target->beta) ? "beta" : NULL;
+    const char *twice = target->t ? "t" : !isnan(target->beta) ? "beta" : nullptr;
     if (twice) return RR_REFUSE(c, twice, "with layers, give %s in each layer", twice);
     if (target->q && target->q != target->layer_count - 1)
         return RR_REFUSE(c, "q", "q = %d needs %d layers, not %d", target->q, target->q + 1,

@@ -79,13 +79,13 @@ static rr_status load_step(rr_formula *formula, struct rr_step *step, rr_error *
 done:
     free(ends);
     free(step->tokens.items);
-    step->tokens = (rr_tokens){0};
+    step->tokens = (rr_tokens){};
     return status;
 }
 
 rr_status rr_formula_compile(const char *text, int inputs, const rr_target *names,
                              rr_formula *formula, int *faulty_let, rr_error *err) {
-    *formula = (rr_formula){0};
+    *formula = (rr_formula){};
     RR_CHECK(rr_formula_steps(text, inputs, names, formula, faulty_let, err));
     list_inputs(formula);
     for (int i = 0; i < formula->step_count; i++) {
@@ -119,5 +119,5 @@ void rr_formula_free(rr_formula *formula) {
     free(formula->steps);
     free(formula->input);
     free(formula->point);
-    *formula = (rr_formula){0};
+    *formula = (rr_formula){};
 }

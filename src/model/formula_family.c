@@ -20,8 +20,7 @@ static void evaluate(const rr_component *g, const double *in, size_t count, doub
     }
 }
 
-static double value_at(const rr_component *g, const double *point, const int *order) {
-    (void)order;
+static double value_at(const rr_component *g, const double *point, const int *) {
     typed *state = g->state;
     for (int i = 0; i < g->reads; i++)
         state->formula.point[i] = rr_design_coordinate(state->design, g->input[i], point[i]);
@@ -102,11 +101,14 @@ rr_status rr_formula_shape(const rr_checker *c) {
     const int listed =
         c->problem->design.law == RR_DESIGN_GAUSSIAN ? 0 : c->problem->design.range_count;
     const int stated = target->d ? target->d : target->layer_count ? target->layers[0].d : 0;
-    int highest = RR_MAX(listed, 1), reads[RR_MAX_LAYERS] = {0};
+    int highest = RR_MAX(listed, 1), reads[RR_MAX_LAYERS] = {};
     RR_CHECK(survey_layer(c, 0, stated ? stated : listed, &highest, &reads[0]));
     c->facts->inputs = stated ? stated : highest;
     if (!target->layer_count && isnan(target->beta)) {
-        const char *idle = target->q ? "q" : target->t ? "t" : !isnan(target->radius) ? "K" : NULL;
+        const char *idle = target->q                ? "q"
+                           : target->t              ? "t"
+                           : !isnan(target->radius) ? "K"
+                                                    : nullptr;
         return idle ? RR_REFUSE(c, idle, "%s belongs to a class: give beta too", idle) : RR_OK;
     }
     RR_CHECK(rr_family_declared_class(c, highest, 0));
@@ -128,11 +130,10 @@ static rr_interval typed_range(const rr_target *target, int layer) {
     return (rr_interval){-radius, radius};
 }
 
-void rr_formula_draw(const rr_problem *problem, const rr_facts *facts, uint64_t key, double n,
+void rr_formula_draw(const rr_problem *problem, const rr_facts *facts, uint64_t, double,
                      rr_drawn *f) {
     static const rr_component_kind kind = {evaluate, value_at, release};
     static const rr_design identity = {.high = 1};
-    (void)key, (void)n;
     const rr_target *target = &problem->target;
     rr_drawn_create(f, typed_layers(target),
                     target->formula ? &facts->inputs : facts->composition.d);

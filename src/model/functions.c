@@ -4,7 +4,6 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <muParserDLL.h>
-#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 
@@ -96,7 +95,7 @@ const char *rr_function_name(const char *typed) {
         for (size_t k = 0; k < RR_COUNT(names) && names[k]; k++)
             if (strcasecmp(names[k], typed) == 0) return functions[i].name;
     }
-    return NULL;
+    return nullptr;
 }
 
 void rr_function_define(void *parser, const char *name) {

@@ -25,7 +25,7 @@ rr_model_layer rr_model_layer_at(const rr_model *model, int layer);
 int rr_component_inputs(const rr_model *model, int layer, int component, const int **inputs);
 
 /* D^order of a component at a point of the domain. Both arrays follow rr_component_inputs; the
- * orders add up to less than beta_i, and NULL asks for the value, which is all that a layer
+ * orders add up to less than beta_i, and nullptr asks for the value, which is all that a layer
  * without exact derivatives may be asked for. A formula may give NaN or inf. */
 double rr_component_derivative(rr_model *model, int layer, int component, const double *point,
                                const int *order);

@@ -33,7 +33,7 @@ static double bump_at(const rr_component *g, const double *point, size_t stride,
 }
 
 static void evaluate_bumps(const rr_component *g, const double *in, size_t count, double *out) {
-    for (size_t k = 0; k < count; k++) out[k] = bump_at(g, in + k, RR_BLOCK, NULL);
+    for (size_t k = 0; k < count; k++) out[k] = bump_at(g, in + k, RR_BLOCK, nullptr);
 }
 
 static double differentiate_bumps(const rr_component *g, const double *point, const int *order) {
@@ -41,13 +41,12 @@ static double differentiate_bumps(const rr_component *g, const double *point, co
 }
 
 /* The exponent is below 1, so no derivative is asked for. */
-static double root_at(const rr_component *g, const double *point, const int *order) {
-    (void)order;
+static double root_at(const rr_component *g, const double *point, const int *) {
     return pow(*point, *(const double *)g->state);
 }
 
 static void evaluate_root(const rr_component *g, const double *in, size_t count, double *out) {
-    for (size_t k = 0; k < count; k++) out[k] = root_at(g, in + k, NULL);
+    for (size_t k = 0; k < count; k++) out[k] = root_at(g, in + k, nullptr);
 }
 
 static const rr_component_kind bumps_kind = {evaluate_bumps, differentiate_bumps, free},
@@ -74,9 +73,8 @@ rr_status rr_least_favourable_bound(const rr_checker *c) {
     return RR_OK;
 }
 
-void rr_least_favourable_draw(const rr_problem *problem, const rr_facts *facts, uint64_t key,
-                              double n, rr_drawn *f) {
-    (void)problem;
+void rr_least_favourable_draw(const rr_problem *, const rr_facts *facts, uint64_t key, double n,
+                              rr_drawn *f) {
     const rr_composition *g = &facts->composition;
     const rr_least_favourable worst = rr_minimax_lower_bound(
         g, &(rr_experiment){n, facts->sigma, facts->density_low, facts->density_high, INFINITY});
@@ -91,7 +89,8 @@ void rr_least_favourable_draw(const rr_problem *problem, const rr_facts *facts, 
         layer->wiring = RR_NEW(int, (size_t)worst.inputs);
         for (int k = 0; k < worst.inputs; k++) layer->wiring[k] = k;
         for (int k = 0; k < (i < worst.layer ? worst.inputs : 1); k++)
-            layer->components[k] = (rr_component){&rr_sum_kind, NULL, shrink, 1, layer->wiring + k};
+            layer->components[k] =
+                (rr_component){&rr_sum_kind, nullptr, shrink, 1, layer->wiring + k};
         if (i == worst.layer) {
             const grid cells = {worst.cells, worst.cells / pow(shrink, i), (int)ceil(g->beta[i]),
                                 rr_key_number(key, n)};

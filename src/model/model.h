@@ -2,7 +2,6 @@
 #ifndef RR_MODEL_MODEL_H
 #define RR_MODEL_MODEL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -60,7 +59,7 @@ typedef struct rr_model rr_model;
  * seed, the replicate and the target alone (least-favourable: on n and the noise too). */
 rr_model *rr_model_create(const rr_problem *problem, const rr_facts *facts, uint64_t seed,
                           uint64_t replicate, double n);
-void rr_model_destroy(rr_model *model); /* NULL is allowed. */
+void rr_model_destroy(rr_model *model); /* nullptr is allowed. */
 
 /* Stands for (seed, problem, n, replicate): derive an estimator's keys from it. */
 uint64_t rr_model_key(const rr_model *model);
@@ -72,11 +71,11 @@ const bool *rr_model_true_inputs(const rr_model *model);
 typedef struct {
     bool test; /* The test stream, else the training stream. */
     size_t first, stride, count;
-    const bool *columns; /* [d]: the columns of x that are wanted; NULL for all. */
+    const bool *columns; /* [d]: the columns of x that are wanted; nullptr for all. */
     bool packed;         /* x holds the wanted columns only; else the others are left untouched. */
 } rr_rows;
 
-/* Fills x ([count][d], in cube coordinates), y and f0; any may be NULL and then costs nothing.
+/* Fills x ([count][d], in cube coordinates), y and f0; any may be nullptr and then costs nothing.
  * RR_FAILED, naming the point, if a formula is not finite at one of these rows. */
 rr_status rr_model_draw(rr_model *model, const rr_rows *rows, double *x, double *y, double *f0,
                         rr_error *err);

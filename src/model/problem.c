@@ -5,11 +5,11 @@
 
 const char *const rr_family_names[] = {"formula",  "rough", "subset",        "single-index",
                                        "additive", "link",  "five-variable", "least-favourable",
-                                       NULL};
-const char *const rr_design_names[] = {"uniform", "tilted", "gaussian", "manifold", NULL};
-const char *const rr_correlation_names[] = {"equal", "ar1", NULL};
-const char *const rr_noise_names[] = {"normal", "t", "laplace", "contaminated", NULL};
-const char *const rr_signal_names[] = {"none", "sd", "iqr", "rms", NULL};
+                                       nullptr};
+const char *const rr_design_names[] = {"uniform", "tilted", "gaussian", "manifold", nullptr};
+const char *const rr_correlation_names[] = {"equal", "ar1", nullptr};
+const char *const rr_noise_names[] = {"normal", "t", "laplace", "contaminated", nullptr};
+const char *const rr_signal_names[] = {"none", "sd", "iqr", "rms", nullptr};
 
 rr_problem rr_problem_default(void) {
     rr_problem problem = {

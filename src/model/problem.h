@@ -1,6 +1,6 @@
 /* What generates the data of one curve: a target, a design and a noise law, as the sweep file
  * states them. Each field's comment starts with its key. Start from rr_problem_default(): NaN,
- * NULL and, for counts, 0 mean "not given". Pointers are borrowed. rr_problem_check (model.h)
+ * nullptr and, for counts, 0 mean "not given". Pointers are borrowed. rr_problem_check (model.h)
  * checks every range below, and that a key suits its family; a design or noise key that its law
  * does not use is ignored, so that `law` can be an axis. */
 #ifndef RR_MODEL_PROBLEM_H
@@ -32,7 +32,7 @@ typedef enum { RR_CORRELATION_EQUAL, RR_CORRELATION_AR1 } rr_correlation;
 typedef enum { RR_NOISE_NORMAL, RR_NOISE_T, RR_NOISE_LAPLACE, RR_NOISE_CONTAMINATED } rr_noise_law;
 typedef enum { RR_SIGNAL_NONE, RR_SIGNAL_SD, RR_SIGNAL_IQR, RR_SIGNAL_RMS } rr_signal_measure;
 
-/* The names of the values above, in order; each list ends with NULL. */
+/* The names of the values above, in order; each list ends with nullptr. */
 extern const char *const rr_family_names[],
     *const rr_design_names[], *const rr_correlation_names[], *const rr_noise_names[],
                                                                  *const rr_signal_names[];

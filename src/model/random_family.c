@@ -147,9 +147,8 @@ static void draw_outer(rr_drawn *f, const rr_stage *stage, double beta, pilot *p
     set_gain(g, stage, sd);
 }
 
-void rr_random_draw(const rr_problem *problem, const rr_facts *facts, uint64_t key, double n,
+void rr_random_draw(const rr_problem *problem, const rr_facts *facts, uint64_t key, double,
                     rr_drawn *f) {
-    (void)n;
     const rr_composition *g = &facts->composition;
     rr_stage stages[RR_MAX_LAYERS];
     rr_stages_of(problem, facts, stages);

@@ -9,7 +9,8 @@ rr_status rr_signal_size(rr_model *model, rr_signal_measure measure, size_t poin
                          rr_error *err) {
     rr_status status;
     double *f0 = RR_NEW(double, points);
-    RR_TRY(rr_model_draw(model, &(rr_rows){.stride = 1, .count = points}, NULL, NULL, f0, err));
+    RR_TRY(
+        rr_model_draw(model, &(rr_rows){.stride = 1, .count = points}, nullptr, nullptr, f0, err));
     if (measure == RR_SIGNAL_IQR)
         *size = gsl_stats_select(f0, 1, points, 3 * points / 4) -
                 gsl_stats_select(f0, 1, points, points / 4);

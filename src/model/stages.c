@@ -9,9 +9,10 @@
 #include "model/noise.h"
 #include "theory/rates.h"
 
-static const double default_sd = 1.5, default_n = 1e8;
+constexpr double default_sd = 1.5;
+constexpr double default_n = 1e8;
 /* Inner values spread as a uniform on [0,1] does, across the widest bump of the next layer. */
-static const double inner_sd = 0.28867513459481287;
+constexpr double inner_sd = 0.28867513459481287;
 
 static double target_sd(const rr_target *target) {
     return isnan(target->sd) ? default_sd : target->sd;

@@ -6,9 +6,9 @@
 
 /* A component of bumps is redrawn until its sd on a first block of points is this share of its rms
  * over all draws. That bounds its gain, and so K, for every draw. */
-#define RR_ACCEPTED_SD 0.9
+constexpr double RR_ACCEPTED_SD = 0.9;
 /* The same for the last component, whose sd is measured on more points. */
-#define RR_LEAST_SD 0.85
+constexpr double RR_LEAST_SD = 0.85;
 
 typedef struct {
     bool sum; /* Else bumps. */

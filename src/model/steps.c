@@ -48,7 +48,7 @@ static rr_token add_step(compiler *c, rr_tokens *tokens) {
                                 sizeof *formula->steps);
     formula->steps[formula->step_count] = (struct rr_step){.tokens = *tokens, .let = c->let};
     formula->size += (double)tokens->count;
-    *tokens = (rr_tokens){0};
+    *tokens = (rr_tokens){};
     return step_result("(...)", formula->step_count++);
 }
 
@@ -67,7 +67,7 @@ static rr_token add_reduction(compiler *c, const char *function, const rr_token 
                               const rr_token *vector) {
     const int length = vector->last - vector->first + 1;
     const bool mean = strcmp(function, "avg") == 0;
-    rr_tokens part = {0}, whole = {0};
+    rr_tokens part = {}, whole = {};
     for (int k = 0; k < length; k++) {
         add_argument(&part, mean ? "sum" : function);
         for (size_t i = 0; i < count; i++) {
@@ -96,7 +96,7 @@ static bool reduces(const rr_token *token) {
 /* `out` ends with a closing bracket. If that ends a call such as sum(x^2), whose one argument holds
  * a vector, the call is replaced by its result. */
 static rr_status close_call(compiler *c, rr_tokens *out) {
-    const rr_token *vector = NULL;
+    const rr_token *vector = nullptr;
     bool single = true, ragged = false;
     size_t open = out->count - 1;
     for (int depth = 1; depth > 0;) {
@@ -177,7 +177,7 @@ static rr_status check_scalar(compiler *c, rr_token *token) {
 
 static rr_status compile(compiler *c, const char *text, rr_token *result) {
     rr_status status;
-    rr_tokens typed = {0}, out = {0};
+    rr_tokens typed = {}, out = {};
     RR_TRY(rr_tokenise(text, c->inputs, &typed, c->err));
     for (size_t i = 0; i < typed.count; i++) {
         rr_token *token = &typed.items[i];
@@ -202,7 +202,7 @@ static rr_status check_names(compiler *c) {
     }
     for (c->let = 0; c->let < c->names->let_count; c->let++) {
         const char *name = c->names->let[c->let].name;
-        rr_tokens tokens = {0};
+        rr_tokens tokens = {};
         const bool valid = rr_tokenise(name, 1, &tokens, c->err) == RR_OK && tokens.count == 1 &&
                            tokens.items[0].kind == RR_TOKEN_NAME;
         free(tokens.items);

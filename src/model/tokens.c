@@ -181,7 +181,7 @@ rr_status rr_tokenise(const char *text, int inputs, rr_tokens *tokens, rr_error 
     rr_status status = RR_OK;
     char *plain = respell(text);
     for (const char *at = plain; *(at += strspn(at, " \t\r\n"));) {
-        rr_token token = {0};
+        rr_token token = {};
         RR_TRY(read_token(&at, inputs, &token, err));
         rr_tokens_add(tokens, token);
     }

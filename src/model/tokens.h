@@ -2,7 +2,6 @@
 #ifndef RR_MODEL_TOKENS_H
 #define RR_MODEL_TOKENS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/status.h"

@@ -17,8 +17,8 @@ rr_network rr_network_compose(const rr_network *first, const rr_network *second)
 /* The same in place, without a copy of `net`. Frees `next`. */
 void rr_network_then(rr_network *net, rr_network next);
 
-/* Input j of `net` is input reads[j] of the whole, or input j if `reads` is NULL. Where two of its
- * inputs are the same one, their weights add. */
+/* Input j of `net` is input reads[j] of the whole, or input j if `reads` is nullptr. Where two of
+ * its inputs are the same one, their weights add. */
 typedef struct {
     const rr_network *net;
     const int *reads;

@@ -13,7 +13,7 @@ rr_network rr_network_create(int inputs, int depth) {
 }
 
 rr_network rr_network_copy(const rr_network *net) {
-    if (!net->width) return (rr_network){0};
+    if (!net->width) return (rr_network){};
     return (rr_network){net->depth, rr_copy(net->width, (size_t)net->depth + 1, sizeof(int)),
                         net->count, net->count,
                         rr_copy(net->entries, net->count, sizeof(rr_entry))};
@@ -22,7 +22,7 @@ rr_network rr_network_copy(const rr_network *net) {
 void rr_network_free(rr_network *net) {
     free(net->width);
     free(net->entries);
-    *net = (rr_network){0};
+    *net = (rr_network){};
 }
 
 void rr_network_add(rr_network *net, int layer, int row, int column, double value) {

@@ -2,7 +2,6 @@
 #ifndef RR_NETWORK_NETWORK_H
 #define RR_NETWORK_NETWORK_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

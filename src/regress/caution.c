@@ -9,14 +9,14 @@
 enum { LEAST_ROWS = 20, STEPS = 3, STEP = 3 };
 
 /* About the price of a spike, in variances. A smaller squared residual cannot pay for one. */
-static const double SPIKE = 20;
+constexpr double SPIKE = 20;
 
 static double response(const rr_subset *rows, size_t i) {
     return rows->y[rows->rows[i]];
 }
 
 /* The variance to add so that no residual pays for a spike, as a multiple of var(y). `predicted`
- * may be NULL; a row that the mean fits better than it does was missed by a spike elsewhere. */
+ * may be nullptr; a row that the mean fits better than it does was missed by a spike elsewhere. */
 static double caution_for(const rr_subset *rows, const double *predicted) {
     const double count = (double)rows->count;
     double mean = 0, variance = 0, noise = 0, largest = 0;
@@ -47,7 +47,7 @@ static bool predicts_better(const rr_subset *rows, const double *first, const do
 rr_status rr_choose_caution(const rr_group *group, const rr_subset *rows, uint64_t key,
                             double *caution, rr_error *err) {
     *caution = 0;
-    if (rows->count < LEAST_ROWS || caution_for(rows, NULL) == 0) return RR_OK;
+    if (rows->count < LEAST_ROWS || caution_for(rows, nullptr) == 0) return RR_OK;
     const size_t size = rows->frame->rows;
     double *bold = RR_NEW(double, size), *best = RR_NEW(double, size), *next = RR_NEW(double, size);
     rr_status status;

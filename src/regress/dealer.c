@@ -23,7 +23,7 @@ static void fill_block(const rr_deck *deck, size_t first, size_t count, size_t w
     }
 }
 
-/* `deck` is NULL but on rank 0. */
+/* `deck` is nullptr but on rank 0. */
 static rr_status deal_and_fit(const rr_group *group, const order *job, const rr_deck *deck,
                               rr_fit *fit, rr_error *err) {
     const size_t inputs = (size_t)job->inputs, width = inputs + 1, ranks = (size_t)group->size;
@@ -58,18 +58,18 @@ rr_status rr_dealer_fit(const rr_group *group, const rr_deck *deck, const rr_req
 }
 
 void rr_dealer_dismiss(const rr_group *group) {
-    order job = {0};
+    order job = {};
     rr_group_broadcast(group, &job, sizeof job);
 }
 
 void rr_dealer_serve(const rr_group *group) {
     for (;;) {
-        order job = {0};
+        order job = {};
         rr_group_broadcast(group, &job, sizeof job);
         if (!job.rows) return;
         rr_fit fit;
         rr_error ignored; /* Rank 0 gets the same status, and decides. */
-        deal_and_fit(group, &job, NULL, &fit, &ignored);
+        deal_and_fit(group, &job, nullptr, &fit, &ignored);
         rr_fit_free(&fit);
     }
 }

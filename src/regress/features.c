@@ -9,7 +9,7 @@
 
 enum { MOST_SORTED = 5000, LEAST_TO_WARP = 50, LEAST_DISTINCT = 8 };
 /* A value is gross if it lies this many spans beyond all the nearer ones. */
-static const double GROSS_GAP = 3;
+constexpr double GROSS_GAP = 3;
 
 /* One variable's values in order; those from first to last are not gross. */
 typedef struct {

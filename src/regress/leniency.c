@@ -11,7 +11,7 @@ rr_status rr_choose_leniency(const rr_group *group, const rr_subset *rows, uint6
                              bool *lenient, rr_error *err) {
     *lenient = false;
     if (rows->count < LEAST_ROWS) return RR_OK;
-    double *predicted = RR_NEW(double, rows->frame->rows), squares[2] = {0};
+    double *predicted = RR_NEW(double, rows->frame->rows), squares[2] = {};
     rr_status status = RR_OK;
     for (int k = 0; k < 2 && status == RR_OK; k++) {
         status = rr_fit_pilots(group, rows, (rr_method){.effort = RR_DEFAULT, .lenient = k}, key,

@@ -11,12 +11,12 @@
 enum { LEAST_ROWS = 20 };
 
 /* On the scale z = asinh((y - median) / spread), where the spread covers the middle 80%. */
-static const double SUSPECT = 1.15;     /* Without a larger |z|, no pilot is fitted. */
-static const double PILOT_CAP = 2.5;    /* The pilots see z cut off here. */
-static const double IN_THE_TAIL = 0.7;  /* A pilot that predicts beyond this foresees the row. */
-static const double LEAST_MISS = 1;     /* More than any step within the spread. */
-static const double MISS_FACTOR = 4;    /* Times the 90% quantile of the misses: 6.6 normal sd. */
-static const double OVERWHELMING = 4.6; /* 50 spreads. */
+constexpr double SUSPECT = 1.15;     /* Without a larger |z|, no pilot is fitted. */
+constexpr double PILOT_CAP = 2.5;    /* The pilots see z cut off here. */
+constexpr double IN_THE_TAIL = 0.7;  /* A pilot that predicts beyond this foresees the row. */
+constexpr double LEAST_MISS = 1;     /* More than any step within the spread. */
+constexpr double MISS_FACTOR = 4;    /* Times the 90% quantile of the misses: 6.6 normal sd. */
+constexpr double OVERWHELMING = 4.6; /* 50 spreads. */
 
 typedef struct {
     const rr_subset *all;

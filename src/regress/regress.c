@@ -74,10 +74,10 @@ static rr_status cross_validate(regression *work, rr_fitted_report *report, rr_e
     }
     report->held_out_rows = count;
     report->held_out_rmse = rmse(work, count, work->network, true, &report->held_out_se);
-    report->held_out_linear_rmse = rmse(work, count, work->linear, true, NULL);
-    report->held_out_constant_rmse = rmse(work, count, work->constant, true, NULL);
-    report->inlier_rmse = rmse(work, count, work->network, false, NULL);
-    report->inlier_linear_rmse = rmse(work, count, work->linear, false, NULL);
+    report->held_out_linear_rmse = rmse(work, count, work->linear, true, nullptr);
+    report->held_out_constant_rmse = rmse(work, count, work->constant, true, nullptr);
+    report->inlier_rmse = rmse(work, count, work->network, false, nullptr);
+    report->inlier_linear_rmse = rmse(work, count, work->linear, false, nullptr);
     return RR_OK;
 }
 
@@ -168,8 +168,8 @@ static rr_status lead(const rr_group *group, const rr_frame *frame,
 rr_status rr_regress(const rr_group *group, const rr_frame *frame,
                      const rr_regress_options *options, rr_fitted *model, rr_fitted_report *report,
                      rr_error *err) {
-    *model = (rr_fitted){0};
-    *report = (rr_fitted_report){0};
+    *model = (rr_fitted){};
+    *report = (rr_fitted_report){};
     rr_status status = RR_OK;
     if (group->rank == 0)
         status = lead(group, frame, options, model, report, err);

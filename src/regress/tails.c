@@ -7,16 +7,16 @@
 
 enum { LEAST_GROUP = 3, MOST_TESTED = 40, MOST_RANKED = 2000, SPACINGS = 20 };
 
-static const double LEVEL = 1e-3;     /* Of both tests. */
-static const double LEAST_RATIO = 2;  /* Across a gap. */
-static const double MOST_APART = 0.1; /* Of all rows; more are a part of the distribution. */
+constexpr double LEVEL = 1e-3;     /* Of both tests. */
+constexpr double LEAST_RATIO = 2;  /* Across a gap. */
+constexpr double MOST_APART = 0.1; /* Of all rows; more are a part of the distribution. */
 
 /* Bounds the chance that 3/4 of so many random rows lie as close together in this variable. */
 static double chance_of_crowding(const rr_subset *all, const rr_miss *misses, size_t count,
                                  int variable) {
     const size_t tested = RR_MIN(count, (size_t)MOST_TESTED), inside = (3 * tested + 3) / 4;
     const size_t ranked = RR_MIN(all->count, (size_t)MOST_RANKED);
-    double below[MOST_TESTED] = {0}, up_to[MOST_TESTED] = {0};
+    double below[MOST_TESTED] = {}, up_to[MOST_TESTED] = {};
     for (size_t k = 0; k < tested; k++) {
         const double value = rr_frame_row(all->frame, misses[k * count / tested].row)[variable];
         for (size_t i = 0; i < ranked; i++) {

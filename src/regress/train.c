@@ -10,7 +10,7 @@
 enum { PILOT_FOLDS = 3, MOST_PILOT_ROWS = 10000 };
 
 /* The responses fill [-1,1]; predictions may pass them by their range, as the inputs may. */
-static const double CLIP = 3;
+constexpr double CLIP = 3;
 
 void rr_split_fold(const rr_subset *all, size_t k, size_t folds, const bool *skip, rr_subset *held,
                    rr_subset *rest) {
@@ -47,8 +47,8 @@ rr_status rr_train(const rr_group *group, const rr_subset *rows, const rr_method
     rr_request request = {.method = *method, .key = key};
     request.method.clip =
         (rr_limit){RR_RULE_NUMBER, own_clip ? method->clip.number / deck.scale : CLIP};
-    request.limits = rr_method_class(&request.method, &(rr_composition){0}, NAN,
-                                     (double)rows->count, features.plain + features.warps);
+    request.limits = rr_method_class(&request.method, &(rr_composition){}, NAN, (double)rows->count,
+                                     features.plain + features.warps);
     rr_fit fit;
     const rr_status status = rr_dealer_fit(group, &deck, &request, &fit, err);
     *model = (rr_fitted){.clip = fit.clip,
@@ -122,7 +122,7 @@ rr_status rr_fit_pilots(const rr_group *group, const rr_subset *all, rr_method m
     rr_status status = RR_OK;
     for (size_t k = 0; k < PILOT_FOLDS && status == RR_OK; k++) {
         rr_subset held, rest;
-        rr_split_fold(all, k, PILOT_FOLDS, NULL, &held, &rest);
+        rr_split_fold(all, k, PILOT_FOLDS, nullptr, &held, &rest);
         rest.count = RR_MIN(rest.count, (size_t)MOST_PILOT_ROWS);
         status = rr_train_and_predict(group, &rest, &held, &method, rr_key_integer(key, k),
                                       predicted, err);

@@ -15,7 +15,7 @@ rr_status rr_train_and_predict(const rr_group *group, const rr_subset *training,
                                double *out, rr_error *err);
 
 /* Fold k of `folds` goes to `held`, and the other rows to `rest`, less those marked in `skip`,
- * which may be NULL. The caller frees rest->rows; held->rows is borrowed. */
+ * which may be nullptr. The caller frees rest->rows; held->rows is borrowed. */
 void rr_split_fold(const rr_subset *all, size_t k, size_t folds, const bool *skip, rr_subset *held,
                    rr_subset *rest);
 

@@ -24,7 +24,7 @@ bool rr_body_close(rr_body *body) {
     rr_sheet_close(&body->pool);
     rr_h5_close(body->reasons);
     const bool closed = rr_h5_close(body->file);
-    *body = (rr_body){0};
+    *body = (rr_body){};
     return closed;
 }
 
@@ -57,7 +57,7 @@ bool rr_body_read_reason(const rr_body *body, size_t fit, char reason[RR_REASON_
 }
 
 bool rr_body_write_reason(const rr_body *body, size_t fit, const char *reason) {
-    char bytes[RR_REASON_BYTES] = {0};
+    char bytes[RR_REASON_BYTES] = {};
     size_t length = strnlen(reason, RR_REASON_BYTES - 1);
     while (length > 0 && (reason[length] & 0xC0) == 0x80) length--; /* Keep characters whole. */
     memcpy(bytes, reason, length);
@@ -82,7 +82,7 @@ static bool write_networks(const rr_body *body, size_t count, const rr_result *r
                            size_t start) {
     /* Small networks are gathered, since a write costs the same up to some thousand entries. */
     enum { GATHERED = 4096 };
-    rr_entry *gathered = rr_resize(NULL, GATHERED, sizeof *gathered);
+    rr_entry *gathered = rr_resize(nullptr, GATHERED, sizeof *gathered);
     size_t held = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {

@@ -1,10 +1,9 @@
 /* The columns of the result file, format 1: one table per group. A row here is a field of the row's
  * struct, a dataset and its description. Released rows never change their name, type or meaning. A
- * new one reads as blank (NaN, 0 or NULL) from an older file, and blanks enter no checksum. */
+ * new one reads as blank (NaN, 0 or nullptr) from an older file, and blanks enter no checksum. */
 #ifndef RR_STORE_COLUMNS_H
 #define RR_STORE_COLUMNS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "theory/quantities.h"
@@ -221,7 +220,7 @@ enum { RR_DERIVATIVES_NONE, RR_DERIVATIVES_EXACT, RR_DERIVATIVES_NUMERICAL };
 typedef double rr_REAL;
 typedef int32_t rr_INT, rr_CODE, rr_BITS;
 typedef int64_t rr_LONG;
-typedef char *rr_TEXT; /* From malloc, or NULL for "". */
+typedef char *rr_TEXT; /* From malloc, or nullptr for "". */
 
 #define RR_MEMBER(type, name, kinds, description) rr_##type name;
 

@@ -65,7 +65,7 @@ void rr_contents_drop_tables(rr_contents *contents) {
 void rr_contents_free(rr_contents *contents) {
     rr_contents_drop_tables(contents);
     free_texts(&rr_root_schema, 1, &contents->root);
-    *contents = (rr_contents){0};
+    *contents = (rr_contents){};
 }
 
 char *rr_key_name(uint64_t key) {

@@ -2,7 +2,6 @@
 #ifndef RR_STORE_CONTENTS_H
 #define RR_STORE_CONTENTS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "store/columns.h"

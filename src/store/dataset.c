@@ -10,7 +10,7 @@
 enum { MOST_COLUMNS = 1000000, LONGEST_LEVEL = 256 };
 
 bool rr_is_hdf5(const char *path) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     return H5Fis_hdf5(path) > 0;
 }
 
@@ -138,7 +138,7 @@ rr_status rr_dataset_open(const char *path, const char *object, rr_dataset *data
     }
     if (!dataset->names[0]) {
         free(dataset->names);
-        dataset->names = NULL;
+        dataset->names = nullptr;
     }
     return RR_OK;
 }
@@ -156,13 +156,13 @@ static bool spread_field(const rr_dataset_part *part, size_t field, const char *
     const size_t step = H5Tget_size(part->type), size = H5Tget_size(type);
     const size_t count = to.rows * part->width;
     if (has_records(part)) elements += H5Tget_member_offset(part->type, (unsigned)field);
-    double *values = NULL;
+    double *values = nullptr;
     bool ok = true;
     if (is_number(type)) {
-        values = rr_resize(NULL, count, RR_MAX(size, sizeof(double)));
+        values = rr_resize(nullptr, count, RR_MAX(size, sizeof(double)));
         for (size_t k = 0; k < count; k++)
             memcpy((char *)values + k * size, elements + k * step, size);
-        ok = H5Tconvert(type, H5T_NATIVE_DOUBLE, count, values, NULL, H5P_DEFAULT) >= 0;
+        ok = H5Tconvert(type, H5T_NATIVE_DOUBLE, count, values, nullptr, H5P_DEFAULT) >= 0;
     }
     for (size_t i = 0, k = 0; ok && i < to.rows; i++)
         for (size_t at = i * to.stride + field; k < (i + 1) * part->width; k++, at++) {
@@ -216,5 +216,5 @@ void rr_dataset_close(rr_dataset *dataset) {
         free(dataset->parts->path);
         free(dataset->parts);
     }
-    *dataset = (rr_dataset){0};
+    *dataset = (rr_dataset){};
 }

@@ -30,7 +30,7 @@ static bool add_part(part_list *parts, hid_t place, const char *name) {
     if (dataset < 0) return false;
     const hid_t space = H5Dget_space(dataset), stored = H5Dget_type(dataset);
     hsize_t extent[H5S_MAX_RANK] = {0, 1};
-    const int rank = H5Sget_simple_extent_dims(space, extent, NULL);
+    const int rank = H5Sget_simple_extent_dims(space, extent, nullptr);
     const bool records = H5Tget_class(stored) == H5T_COMPOUND;
     const bool fits = rank == 1 || (rank == 2 && !records);
     if (fits) {
@@ -59,12 +59,11 @@ void rr_dataset_drop_parts(part_list *parts) {
         free(parts->items[i].name);
     }
     free(parts->items);
-    parts->items = NULL;
+    parts->items = nullptr;
     parts->count = parts->capacity = 0;
 }
 
-static herr_t add_member(hid_t group, const char *name, const H5L_info_t *link, void *parts) {
-    (void)link;
+static herr_t add_member(hid_t group, const char *name, const H5L_info_t *, void *parts) {
     const hid_t dataset = H5Dopen2(group, name, H5P_DEFAULT);
     const bool data = dataset > 0 && H5DSis_scale(dataset) <= 0; /* A scale only labels an axis. */
     rr_h5_close(dataset);
@@ -78,19 +77,19 @@ static void add_members(part_list *parts, hid_t group) {
     unsigned tracked = 0;
     H5Pget_link_creation_order(properties, &tracked);
     H5Pclose(properties);
-    H5Literate(group, tracked ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, NULL, add_member,
-               parts);
+    H5Literate(group, tracked ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, nullptr,
+               add_member, parts);
 }
 
 static bool is_wide(const rr_dataset_part *part) {
     return part->width * part->fields > 1;
 }
 
-/* The first part whose length is not that of the first; NULL if there is none. */
+/* The first part whose length is not that of the first; nullptr if there is none. */
 static const rr_dataset_part *odd_part(const part_list *parts) {
     for (size_t i = 1; i < parts->count; i++)
         if (parts->items[i].rows != parts->items[0].rows) return &parts->items[i];
-    return NULL;
+    return nullptr;
 }
 
 /* The tables of a file. */
@@ -107,7 +106,7 @@ static void count_table(census *found, const char *group, const char *member) {
 /* A group is one table if it is vectors of one length, with at most one matrix: two matrices are
  * more often two samples. */
 static void survey_group(hid_t group, const char *name, census *found) {
-    part_list members = {0};
+    part_list members = {};
     add_members(&members, group);
     size_t wide = 0;
     for (size_t i = 0; i < members.count; i++) wide += is_wide(&members.items[i]);
@@ -128,7 +127,7 @@ static herr_t survey_link(hid_t file, const char *name, const H5L_info_t *link, 
 }
 
 static census survey_file(hid_t file) {
-    census found = {0};
+    census found = {};
     const hid_t root = H5Gopen2(file, "/", H5P_DEFAULT);
     survey_group(root, "", &found);
     rr_h5_close(root);

@@ -110,7 +110,7 @@ rr_status rr_update_statistics(const char *path, rr_summariser *summarise, rr_er
     /* The contents outlive the reader, since HDF5 will not write a file that it has open to read.
      */
     rr_contents contents = *rr_file_contents(file);
-    *rr_file_contents(file) = (rr_contents){0};
+    *rr_file_contents(file) = (rr_contents){};
     rr_file_close(file);
     errno = 0;
     if (status == RR_OK && !rr_head_update(path, &contents)) status = rr_h5_write_failed(path, err);

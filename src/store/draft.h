@@ -15,7 +15,7 @@ typedef struct {
 /* Reserves the space and writes the contents. End the draft whatever the status. */
 rr_status rr_draft_begin(const char *path, rr_contents *contents, size_t pool, rr_draft *draft,
                          rr_error *err);
-/* Puts the file in the place of PATH, with new statistics unless `summarise` is NULL. */
+/* Puts the file in the place of PATH, with new statistics unless `summarise` is nullptr. */
 rr_status rr_draft_commit(rr_draft *draft, rr_summariser *summarise, rr_error *err);
 /* Removes a draft that was not committed. */
 void rr_draft_end(rr_draft *draft);

@@ -89,7 +89,7 @@ static void open_file(void *context) {
 }
 
 rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err) {
-    *opened = NULL;
+    *opened = nullptr;
     RR_CHECK(check_signature(path, err));
     opening attempt = {.path = path, .opened = opened, .err = err};
     return rr_guard_read(path, open_file, &attempt) ? attempt.status : corrupted(path, err);
@@ -162,7 +162,7 @@ rr_status rr_file_each_entry(rr_file *file, const rr_fit_row *row, rr_entry_visi
 typedef struct {
     uint64_t sum;
     const rr_fit_row *row;
-    rr_network *net; /* NULL for the checksum alone. */
+    rr_network *net; /* nullptr for the checksum alone. */
 } assembly;
 
 /* Within the shape that the row states, so that a damaged index cannot ask for memory. */
@@ -174,8 +174,7 @@ static bool in_shape(const assembly *whole, const rr_entry *entry) {
 }
 
 static rr_status assemble(void *context, size_t before, size_t count, const rr_entry *entries,
-                          rr_error *err) {
-    (void)err;
+                          rr_error *) {
     assembly *whole = context;
     whole->sum += rr_hash_entries(before, count, entries);
     for (size_t i = 0; whole->net && i < count; i++) {
@@ -184,8 +183,8 @@ static rr_status assemble(void *context, size_t before, size_t count, const rr_e
             rr_network_add(whole->net, entry->layer, entry->row, entry->column, entry->value);
         } else {
             rr_network_free(whole->net);
-            *whole->net = (rr_network){0};
-            whole->net = NULL;
+            *whole->net = (rr_network){};
+            whole->net = nullptr;
         }
     }
     return RR_OK;
@@ -197,10 +196,10 @@ rr_status rr_file_read_network(rr_file *file, size_t fit, const rr_fit_row *row,
     const rr_contents *contents = &file->contents;
     const size_t pool = file->body.pool.rows, config = fit / file->body.replicates;
     *intact = false;
-    if (net) *net = (rr_network){0};
+    if (net) *net = (rr_network){};
     if ((size_t)row->start > pool || (size_t)row->count > pool - (size_t)row->start) return RR_OK;
 
-    assembly whole = {rr_hash_fit(contents->kind, row), row, NULL};
+    assembly whole = {rr_hash_fit(contents->kind, row), row, nullptr};
     if (net && rr_fit_has_network(row) && row->depth < DEEPEST) {
         *net = rr_network_create(contents->curves[contents->configs[config].curve].d, row->depth);
         net->width[net->depth] = 1; /* The zero function has no entry to say so. */

@@ -10,7 +10,7 @@
 typedef struct rr_file rr_file;
 
 /* RR_BAD_INPUT for a file that is missing, foreign or of a later format, and RR_FAILED for one that
- * is truncated or corrupted. *opened is then NULL. */
+ * is truncated or corrupted. *opened is then nullptr. */
 rr_status rr_file_open(const char *path, rr_file **opened, rr_error *err);
 void rr_file_close(rr_file *file);
 
@@ -30,8 +30,8 @@ rr_status rr_file_each_fit_in(rr_file *file, size_t first, size_t end, rr_fit_vi
                               void *context, rr_error *err);
 
 /* Reads the network of a row that is not pending, and says whether the two match the checksum.
- * The network is empty (depth 0) if none is stored or its entries are malformed. `net` may be NULL;
- * otherwise free it whatever the status. */
+ * The network is empty (depth 0) if none is stored or its entries are malformed. `net` may be
+ * nullptr; otherwise free it whatever the status. */
 rr_status rr_file_read_network(rr_file *file, size_t fit, const rr_fit_row *row, rr_network *net,
                                bool *intact, rr_error *err);
 

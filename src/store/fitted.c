@@ -123,7 +123,7 @@ static rr_status write_model(const char *path, rr_contents *contents, const rr_r
     RR_TRY(rr_draft_begin(path, contents, result->network->count, &draft, err));
     errno = 0;
     status = rr_body_write_results(&draft.body, 0, 1, result, 0)
-                 ? rr_draft_commit(&draft, NULL, err)
+                 ? rr_draft_commit(&draft, nullptr, err)
                  : rr_h5_write_failed(path, err);
 done:
     rr_draft_end(&draft);
@@ -134,7 +134,7 @@ rr_status rr_fitted_write(const char *path, const rr_fitted *model, const rr_fit
                           const char *settings, bool overwrite, rr_error *err) {
     rr_lock lock;
     rr_contents contents = describe_model(model, report, settings);
-    const rr_result result = {describe_fit(model, report), &model->network, NULL};
+    const rr_result result = {describe_fit(model, report), &model->network, nullptr};
     rr_status status = claim(path, overwrite, &lock, err);
     if (status == RR_OK) status = write_model(lock.path, &contents, &result, err);
     rr_lock_release(&lock);
@@ -223,7 +223,7 @@ static rr_status read_model(rr_file *file, size_t fit, rr_fitted *model, rr_erro
 
 rr_status rr_fitted_read(const char *path, size_t fit, rr_fitted *model, size_t *fit_count,
                          rr_error *err) {
-    *model = (rr_fitted){0};
+    *model = (rr_fitted){};
     rr_file *file;
     RR_CHECK(rr_file_open(path, &file, err));
     *fit_count = rr_contents_fits(rr_file_contents(file));

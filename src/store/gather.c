@@ -86,7 +86,7 @@ static rr_status survey_fit(rr_gather *gather, size_t source, size_t fit, const 
 
     bool intact;
     RR_CHECK(rr_file_read_network(source_file(gather, source), (size_t)locate(gather, source, fit),
-                                  row, NULL, &intact, err));
+                                  row, nullptr, &intact, err));
     state->torn += !intact && !old;
     if (!intact) return RR_OK;
     gather->status[fit] = (unsigned char)row->status;
@@ -110,7 +110,7 @@ rr_status rr_gather_survey(rr_gather *gather, rr_error *err) {
 
     rr_status status = RR_OK;
     rr_fit_row *rows = RR_NEW(rr_fit_row, RR_FIT_BLOCK);
-    for (size_t source = 0; source < gather->file_count + (gather->old != NULL); source++)
+    for (size_t source = 0; source < gather->file_count + (gather->old != nullptr); source++)
         for (size_t first = 0; first < fits; first += RR_FIT_BLOCK) {
             const size_t count = RR_MIN(fits - first, RR_FIT_BLOCK);
             RR_TRY(read_block(gather, source, first, count, rows, err));
@@ -146,9 +146,8 @@ static rr_status flush_spool(copier *copy, rr_error *err) {
     return RR_OK;
 }
 
-static rr_status spool_entries(void *context, size_t before, size_t count, const rr_entry *entries,
+static rr_status spool_entries(void *context, size_t, size_t count, const rr_entry *entries,
                                rr_error *err) {
-    (void)before;
     copier *copy = context;
     for (size_t i = 0; i < count; i++) {
         if (copy->held == SPOOL) RR_CHECK(flush_spool(copy, err));
@@ -158,8 +157,7 @@ static rr_status spool_entries(void *context, size_t before, size_t count, const
 }
 
 static rr_status drop_entries(void *context, size_t before, size_t count, const rr_entry *entries,
-                              rr_error *err) {
-    (void)err;
+                              rr_error *) {
     ((copier *)context)->dropped += rr_hash_entries(before, count, entries);
     return RR_OK;
 }
@@ -245,5 +243,5 @@ void rr_gather_free(rr_gather *gather) {
     free(gather->status);
     free(gather->source);
     free(gather->old_config);
-    *gather = (rr_gather){0};
+    *gather = (rr_gather){};
 }

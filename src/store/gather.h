@@ -12,7 +12,7 @@ typedef struct {
     rr_contents *contents; /* Of the new file. */
     size_t file_count;
     rr_file *const *files; /* Of the same sweep. Where several hold a fit, the first gives it. */
-    rr_file *old;          /* Of any sweep, or NULL: it gives the done fits that those lack. */
+    rr_file *old;          /* Of any sweep, or nullptr: it gives the done fits that those lack. */
 
     /* Set by rr_gather_survey. The pool is that of files[0], or of the new file once written. */
     rr_store_state state;

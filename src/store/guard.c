@@ -20,10 +20,8 @@ static char *message;
 static timer_t timer;
 static bool timed, owns_process;
 
-static void give_up(int number) {
-    (void)number;
-    const ssize_t written = write(STDERR_FILENO, message, strlen(message));
-    (void)written;
+static void give_up(int) {
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message, strlen(message));
     _exit(RR_FAILED);
 }
 
@@ -41,13 +39,13 @@ static void arm(char *last_words) {
 void rr_guard_allow(size_t rows) {
     const struct itimerspec limit = {.it_value.tv_sec =
                                          BASE_SECONDS + (time_t)rows / ROWS_PER_SECOND};
-    if (timed) timer_settime(timer, 0, &limit, NULL);
+    if (timed) timer_settime(timer, 0, &limit, nullptr);
 }
 
 static void disarm(void) {
     if (timed) timer_delete(timer);
     timed = false;
-    for (size_t i = 0; i < RR_COUNT(signals); i++) sigaction(signals[i], &before[i], NULL);
+    for (size_t i = 0; i < RR_COUNT(signals); i++) sigaction(signals[i], &before[i], nullptr);
     free(message);
 }
 

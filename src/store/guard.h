@@ -3,7 +3,6 @@
 #ifndef RR_STORE_GUARD_H
 #define RR_STORE_GUARD_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Lets the guard catch signals in this process, and end it with a message and status 1. That is

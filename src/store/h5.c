@@ -4,7 +4,7 @@
 #include <string.h>
 
 hid_t rr_h5_access(void) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     /* Later formats mark a file as open, and a killed writer would leave it so. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
@@ -44,7 +44,7 @@ hid_t rr_h5_type(rr_stored_type type) {
 bool rr_h5_put(hid_t object, const char *name, rr_stored_type type, size_t count,
                const void *values) {
     const hsize_t length = count;
-    const hid_t space = count ? H5Screate_simple(1, &length, NULL) : H5Screate(H5S_SCALAR);
+    const hid_t space = count ? H5Screate_simple(1, &length, nullptr) : H5Screate(H5S_SCALAR);
     const hid_t stored = rr_h5_type(type);
     const hid_t attribute = H5Acreate2(object, name, stored, space, H5P_DEFAULT, H5P_DEFAULT);
     const bool written = attribute > 0 && H5Awrite(attribute, stored, values) >= 0;
@@ -70,17 +70,17 @@ bool rr_h5_get(hid_t object, const char *name, rr_stored_type type, void *value)
 }
 
 size_t rr_h5_rows(hid_t dataset) {
-    hsize_t extent[H5S_MAX_RANK] = {0};
+    hsize_t extent[H5S_MAX_RANK] = {};
     const hid_t space = H5Dget_space(dataset);
-    H5Sget_simple_extent_dims(space, extent, NULL);
+    H5Sget_simple_extent_dims(space, extent, nullptr);
     rr_h5_close(space);
     return extent[0];
 }
 
 hid_t rr_h5_select(hid_t space, size_t first, size_t count) {
     hsize_t start[H5S_MAX_RANK] = {first}, extent[H5S_MAX_RANK];
-    const int rank = H5Sget_simple_extent_dims(space, extent, NULL);
+    const int rank = H5Sget_simple_extent_dims(space, extent, nullptr);
     extent[0] = count;
-    H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, extent, NULL);
-    return H5Screate_simple(rank, extent, NULL);
+    H5Sselect_hyperslab(space, H5S_SELECT_SET, start, nullptr, extent, nullptr);
+    return H5Screate_simple(rank, extent, nullptr);
 }

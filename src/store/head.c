@@ -34,7 +34,7 @@ bool rr_head_create(hid_t file, rr_contents *contents) {
     for (int k = 0; ok && k < RR_STORED_TABLES; k++) {
         const rr_stored_table table = rr_contents_table(contents, k);
         if (!*table.count) continue;
-        rr_sheet sheet = {0};
+        rr_sheet sheet = {};
         ok = rr_sheet_create(file, table.schema, contents->kind, *table.count) &&
              rr_sheet_open(file, table.schema, contents->kind, &sheet) &&
              rr_sheet_write(&sheet, 0, sheet.rows, *table.rows);
@@ -44,7 +44,7 @@ bool rr_head_create(hid_t file, rr_contents *contents) {
 }
 
 static bool get_root(hid_t file, rr_contents *contents) {
-    char *name = NULL;
+    char *name = nullptr;
     if (!rr_h5_get(file, "kind", RR_STORED_TEXT, &name) || !name) return false;
     for (rr_kind kind = RR_SWEEP_FILE; kind <= RR_TABLE_FILE; kind <<= 1)
         if (!strcmp(name, rr_kind_name(kind))) contents->kind = kind;

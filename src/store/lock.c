@@ -13,7 +13,8 @@
 /* A link is followed, so that two names share a lock and a rename replaces the right file. */
 static char *resolve(const char *path) {
     struct stat about;
-    char *target = lstat(path, &about) == 0 && S_ISLNK(about.st_mode) ? realpath(path, NULL) : NULL;
+    char *target =
+        lstat(path, &about) == 0 && S_ISLNK(about.st_mode) ? realpath(path, nullptr) : nullptr;
     return target ? target : rr_format("%s", path);
 }
 
@@ -79,5 +80,5 @@ void rr_lock_release(rr_lock *lock) {
     }
     free(lock->lock_path);
     free(lock->path);
-    *lock = (rr_lock){0};
+    *lock = (rr_lock){};
 }

@@ -2,15 +2,13 @@
 #ifndef RR_STORE_LOCK_H
 #define RR_STORE_LOCK_H
 
-#include <stdbool.h>
-
 #include "base/status.h"
 
 /* {0} may be released. The lock is on PATH.lock, and dies with the process. */
 typedef struct {
     char *path; /* Of the result file; where a symbolic link was given, of its target. */
     bool exists;
-    char *lock_path; /* NULL unless the lock is held. */
+    char *lock_path; /* nullptr unless the lock is held. */
     int descriptor;
 } rr_lock;
 

@@ -14,10 +14,10 @@ enum {
     IN_ALL = IN_DRAWN | IN_TABLE
 };
 
-#define MEANINGS_REAL(name) NULL
-#define MEANINGS_INT(name) NULL
-#define MEANINGS_LONG(name) NULL
-#define MEANINGS_TEXT(name) NULL
+#define MEANINGS_REAL(name) nullptr
+#define MEANINGS_INT(name) nullptr
+#define MEANINGS_LONG(name) nullptr
+#define MEANINGS_TEXT(name) nullptr
 #define MEANINGS_CODE(name) RR_MEANINGS_##name
 #define MEANINGS_BITS(name) RR_MEANINGS_##name
 
@@ -28,12 +28,12 @@ enum {
 #define CHECKED(type, name, kinds, description) COLUMN(type, name, kinds, description, true)
 #define UNCHECKED(type, name, kinds, description) COLUMN(type, name, kinds, description, false)
 #define THEORY(name, description) \
-    {#name, description, NULL, RR_STORED_REAL, IN_DRAWN, offsetof(ROW, theory.name), true},
+    {#name, description, nullptr, RR_STORED_REAL, IN_DRAWN, offsetof(ROW, theory.name), true},
 #define SCHEMA(group, dimension, columns) {group, dimension, sizeof(ROW), RR_COUNT(columns), columns}
 
 #define ROW rr_root_row
 static const rr_stored_column root[] = {RR_ROOT_ATTRIBUTES(CHECKED) RR_ROOT_STATE(UNCHECKED)};
-const rr_schema rr_root_schema = SCHEMA("/", NULL, root);
+const rr_schema rr_root_schema = SCHEMA("/", nullptr, root);
 #undef ROW
 
 #define ROW rr_fit_row

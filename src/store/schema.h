@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     const char *name, *description;
-    const char *meanings; /* Of a CODE or BITS, with blanks between them; else NULL. */
+    const char *meanings; /* Of a CODE or BITS, with blanks between them; else nullptr. */
     rr_stored_type type;
     unsigned kinds;
     size_t offset; /* In the row's struct. */
@@ -53,7 +53,7 @@ void rr_blank_rows(const rr_schema *schema, size_t count, void *rows);
 
 /* The value of a column that is not TEXT. */
 double rr_cell_number(const rr_stored_column *column, const void *row);
-/* The value of a TEXT column; never NULL. */
+/* The value of a TEXT column; never nullptr. */
 const char *rr_cell_text(const rr_stored_column *column, const void *row);
 
 #endif

@@ -40,7 +40,7 @@ void rr_sheet_close(rr_sheet *sheet) {
     rr_h5_close(sheet->space);
     free(sheet->datasets);
     free(sheet->types);
-    *sheet = (rr_sheet){0};
+    *sheet = (rr_sheet){};
 }
 
 static void copy_cells(char *to, size_t to_stride, const char *from, size_t from_stride,
@@ -87,7 +87,7 @@ static bool write_piece(const rr_sheet *sheet, hid_t memory, size_t count, const
 /* Reads into `to`, or writes `from`. */
 static bool transfer(const rr_sheet *sheet, size_t first, size_t count, char *to, const char *from,
                      bool checked_too) {
-    void *cells = rr_resize(NULL, RR_MIN(count, PIECE), sizeof(double));
+    void *cells = rr_resize(nullptr, RR_MIN(count, PIECE), sizeof(double));
     bool ok = first <= sheet->rows && count <= sheet->rows - first;
     for (size_t at = 0; ok && at < count; at += PIECE) {
         const size_t length = RR_MIN(count - at, PIECE), skip = at * sheet->schema->row_size;
@@ -101,13 +101,13 @@ static bool transfer(const rr_sheet *sheet, size_t first, size_t count, char *to
 }
 
 bool rr_sheet_read(const rr_sheet *sheet, size_t first, size_t count, void *rows) {
-    return transfer(sheet, first, count, rows, NULL, true);
+    return transfer(sheet, first, count, rows, nullptr, true);
 }
 
 bool rr_sheet_write(const rr_sheet *sheet, size_t first, size_t count, const void *rows) {
-    return transfer(sheet, first, count, NULL, rows, true);
+    return transfer(sheet, first, count, nullptr, rows, true);
 }
 
 bool rr_sheet_write_unchecked(const rr_sheet *sheet, const void *rows) {
-    return transfer(sheet, 0, sheet->rows, NULL, rows, false);
+    return transfer(sheet, 0, sheet->rows, nullptr, rows, false);
 }

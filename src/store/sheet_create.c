@@ -20,7 +20,7 @@ static hid_t require_group(hid_t file, const char *name) {
 /* Contiguous, so that a write to a reserved dataset changes no metadata. */
 static hid_t create_dataset(hid_t group, const char *name, hid_t type, int rank,
                             const hsize_t *extent, bool reserve) {
-    const hid_t space = H5Screate_simple(rank, extent, NULL);
+    const hid_t space = H5Screate_simple(rank, extent, nullptr);
     const hid_t properties = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_alloc_time(properties, reserve ? H5D_ALLOC_TIME_EARLY : H5D_ALLOC_TIME_LATE);
     H5Pset_obj_track_times(properties, false);

@@ -83,14 +83,14 @@ static void adopt(rr_store *store, rr_gather *gather) {
                               contents->root.finished};
     free(store->status);
     store->status = gather->status;
-    gather->status = NULL;
+    gather->status = nullptr;
 }
 
 /* Rank 0's part of opening. */
 static rr_status prepare(rr_store *store, const rr_store_request *request, rr_error *err) {
     rr_status status;
-    rr_file *file = NULL;
-    rr_contents described = {0};
+    rr_file *file = nullptr;
+    rr_contents described = {};
     rr_gather gather = {.contents = &described, .files = &file};
     RR_TRY(rr_lock_take(request->path, &store->lock, err));
     if (store->lock.exists) {
@@ -110,8 +110,8 @@ static rr_status prepare(rr_store *store, const rr_store_request *request, rr_er
         RR_TRY(check_resumable(request->path, &gather.contents->root, err));
     /* A torn row must not stay marked as done, and a finished file has no room for its redo. */
     if (!file || state->torn || state->reused || (finished && state->pending))
-        RR_TRY(rr_gather_write(&gather, store->lock.path, request->room, NULL, err));
-    gather.state.resumed = file != NULL;
+        RR_TRY(rr_gather_write(&gather, store->lock.path, request->room, nullptr, err));
+    gather.state.resumed = file != nullptr;
     adopt(store, &gather);
 done:
     rr_file_close(gather.old);
@@ -191,7 +191,7 @@ rr_status rr_store_open(const rr_group *ranks, const rr_store_request *request, 
     store->path = rr_format("%s", request->path);
     const rr_status status =
         attach(store, ranks->rank == 0 ? prepare(store, request, err) : RR_OK, err);
-    *opened = status == RR_OK ? store : NULL;
+    *opened = status == RR_OK ? store : nullptr;
     if (status != RR_OK) destroy(store);
     return status;
 }
@@ -210,7 +210,7 @@ rr_status rr_store_write(rr_store *store, size_t first, size_t count, const rr_r
 
 rr_status rr_store_enlarge(rr_store *store, size_t room, rr_error *err) {
     RR_CHECK(detach(store, err));
-    return attach(store, store->ranks.rank == 0 ? rewrite(store, room, NULL, err) : RR_OK, err);
+    return attach(store, store->ranks.rank == 0 ? rewrite(store, room, nullptr, err) : RR_OK, err);
 }
 
 typedef struct {
@@ -218,8 +218,7 @@ typedef struct {
     size_t pending;
 } pending_count;
 
-static rr_status count_pending(void *context, size_t fit, const rr_fit_row *row, rr_error *err) {
-    (void)err;
+static rr_status count_pending(void *context, size_t fit, const rr_fit_row *row, rr_error *) {
     pending_count *count = context;
     count->pending += row->status == RR_FIT_PENDING && rr_contents_owns(count->contents, fit);
     return RR_OK;

@@ -11,7 +11,7 @@ typedef struct rr_store rr_store;
 
 typedef struct {
     const char *path;
-    const char *reuse; /* A file whose done fits are taken over, or NULL. */
+    const char *reuse; /* A file whose done fits are taken over, or nullptr. */
     uint64_t key;      /* Of all that decides the results; a file with another is refused. */
     int shard, shards; /* Fit i is run if i % shards == shard; 0 and 1 for the whole sweep. */
     size_t room;       /* Free entries in the pool of a new file. */
@@ -32,7 +32,7 @@ typedef struct {
 } rr_store_state;
 
 /* Collective. Locks the file, and creates or rechecks it. A file that is refused is left untouched;
- * *opened is then NULL. */
+ * *opened is then nullptr. */
 rr_status rr_store_open(const rr_group *ranks, const rr_store_request *request, rr_store **opened,
                         rr_error *err);
 /* Local. The pointer holds until the store is closed. */
@@ -40,7 +40,7 @@ const rr_store_state *rr_store_state_of(const rr_store *store);
 
 typedef struct {
     rr_fit_row row;            /* From rr_blank_fit; done or failed. */
-    const rr_network *network; /* NULL to store none. */
+    const rr_network *network; /* nullptr to store none. */
     const char *reason;        /* Of a failed fit. */
 } rr_result;
 
@@ -58,8 +58,8 @@ rr_status rr_store_enlarge(rr_store *store, size_t room, rr_error *err);
 typedef rr_status rr_summariser(rr_file *file, rr_error *err);
 
 /* Collective. Syncs the file and stores the statistics; if no fit is pending, packs the networks
- * and marks the file finished. With NULL for `summarise`, as after an error, it only syncs. Frees
- * the store whatever the status. A file that was finished already is not touched. */
+ * and marks the file finished. With nullptr for `summarise`, as after an error, it only syncs.
+ * Frees the store whatever the status. A file that was finished already is not touched. */
 rr_status rr_store_close(rr_store *store, rr_summariser *summarise, rr_error *err);
 
 /* Local. A forecast. Enlarging and packing need as much again for a moment. */

@@ -53,7 +53,7 @@ static int compare_items(const void *left, const void *right) {
 static void lay_out_lanes(rr_agenda *agenda, size_t configs) {
     const size_t replicates = agenda->replicates;
     size_t capacity = 0;
-    lane *last = NULL;
+    lane *last = nullptr;
     for (size_t place = 0; place < configs; place++) {
         const item *next = &agenda->order[place];
         if (!last || last->ranks != next->demand.ranks) {

@@ -2,7 +2,6 @@
 #ifndef RR_SWEEP_AGENDA_H
 #define RR_SWEEP_AGENDA_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -13,7 +13,7 @@
 
 /* Infinite unless the text starts with a positive number. */
 static double limit_in(const char *text) {
-    const double value = text ? strtod(text, NULL) : 0;
+    const double value = text ? strtod(text, nullptr) : 0;
     return value > 0 ? value : INFINITY;
 }
 

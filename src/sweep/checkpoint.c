@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,11 +75,11 @@ void rr_checkpoints_close(rr_checkpoints *checkpoints) {
 }
 
 void *rr_checkpoint_load(const rr_checkpoints *checkpoints, size_t fit, int ranks, size_t *size) {
-    if (!is_listed(checkpoints, fit)) return NULL;
+    if (!is_listed(checkpoints, fit)) return nullptr;
     char *path = path_of(checkpoints, fit, WHOLE);
     FILE *file = fopen(path, "rb");
     free(path);
-    if (!file) return NULL;
+    if (!file) return nullptr;
     struct stat about;
     uint64_t sum;
     const bool sized = fstat(fileno(file), &about) == 0 && (size_t)about.st_size > sizeof sum;
@@ -95,7 +94,7 @@ void *rr_checkpoint_load(const rr_checkpoints *checkpoints, size_t fit, int rank
             "instruction set or version\n",
             fit);
     free(state);
-    return NULL;
+    return nullptr;
 }
 
 static bool write_synced(const char *path, const void *state, size_t size, uint64_t sum) {

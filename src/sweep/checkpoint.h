@@ -14,8 +14,8 @@ rr_checkpoints *rr_checkpoints_open(const rr_group *world, const char *result_pa
 /* Local, as are the rest. */
 void rr_checkpoints_close(rr_checkpoints *checkpoints);
 
-/* The state, for the caller to free. NULL if there is none; also, with a note on stderr, if it is
- * damaged or comes from another sweep, group size, instruction set or version. */
+/* The state, for the caller to free. nullptr if there is none; also, with a note on stderr, if it
+ * is damaged or comes from another sweep, group size, instruction set or version. */
 void *rr_checkpoint_load(const rr_checkpoints *checkpoints, size_t fit, int ranks, size_t *size);
 /* The old state stays until the new one is whole on disk. */
 rr_status rr_checkpoint_save(rr_checkpoints *checkpoints, size_t fit, int ranks, const void *state,

@@ -12,7 +12,7 @@
 #include "theory/lower.h"
 
 /* The risk takes fewer test points where all of them would cost more multiplications than this. */
-static const double RISK_WORK = 1e9;
+constexpr double RISK_WORK = 1e9;
 enum { FEWEST_RISK_POINTS = 128, MOST_CONFIGS = 1000000 };
 
 typedef struct {
@@ -198,7 +198,7 @@ static rr_status build(const void *context, const rr_task *task, rr_fit_row *row
                        rr_network *network, rr_error *err) {
     const grid *self = context;
     configuration open;
-    rr_construction built = {0};
+    rr_construction built = {};
     rr_status status;
     row->failure = RR_FAILURE_CONSTRUCTION;
     RR_TRY(open_configuration(self, task->fit, &open, err));

@@ -12,9 +12,8 @@ typedef struct {
     size_t points;
 } block_job;
 
-static rr_status describe_block(const void *context, rr_contents *contents, rr_error *err) {
+static rr_status describe_block(const void *context, rr_contents *contents, rr_error *) {
     const rr_block_plan *block = &((const block_job *)context)->plan;
-    (void)err;
     *contents = rr_contents_create(RR_CONSTRUCT_FILE, 1, 1);
     contents->curves[0].label = rr_format("%s", block->label.chars);
     contents->curves[0].d = block->inputs;
@@ -25,11 +24,10 @@ static rr_status describe_block(const void *context, rr_contents *contents, rr_e
     return RR_OK;
 }
 
-static rr_status build_block(const void *context, const rr_task *task, rr_fit_row *row,
-                             rr_network *network, rr_error *err) {
+static rr_status build_block(const void *context, const rr_task *, rr_fit_row *row,
+                             rr_network *network, rr_error *) {
     const block_job *self = context;
     const rr_construction built = rr_block_construct(self->block, self->points);
-    (void)task, (void)err;
     rr_record_construction(&built, row);
     *network = built.network;
     row->clip = INFINITY;

@@ -37,5 +37,5 @@ rr_status rr_drive_construction(const rr_group *world, rr_job job, uint64_t cont
     /* Packing the finished file takes a second copy of it. */
     RR_CHECK(
         rr_check_space(world, options->path, 2 * bytes, "build fewer or smaller networks", err));
-    return rr_drive(world, &job, NULL, err);
+    return rr_drive(world, &job, nullptr, err);
 }

@@ -11,11 +11,11 @@
 #include "theory/rates.h"
 
 static char *copy_text(const char *text) {
-    return text ? rr_format("%s", text) : NULL;
+    return text ? rr_format("%s", text) : nullptr;
 }
 
 static char *describe_axes(const rr_sweep *sweep, const rr_curve *curve) {
-    rr_text text = {0};
+    rr_text text = {};
     for (size_t a = 0; a < sweep->axis_count; a++)
         if (*curve->axis_values[a])
             rr_text_add(&text, "%s%s=%s", text.length ? "\n" : "", sweep->axis_names[a],
@@ -30,7 +30,7 @@ static void describe_class(const rr_composition *g, rr_curve_row *row) {
     row->t = g->t[rates.bottleneck];
     row->beta = g->beta[rates.bottleneck];
     row->rate_exponent = rates.exponent;
-    rr_text text = {0};
+    rr_text text = {};
     for (int i = 0; i < g->layers; i++)
         rr_text_add(&text, "%s{d: %d, t: %d, beta: %.15g}", i ? ", " : "[", g->d[i], g->t[i],
                     g->beta[i]);
@@ -145,7 +145,7 @@ static int compare_problems(const void *left, const void *right) {
 /* The first curve of `sparse` among `peers`, or for a network the first that is most like it. */
 static const rr_curve *choose_baseline(const rr_curve *curve, const rr_curve **peers,
                                        size_t count) {
-    const rr_curve *best = NULL;
+    const rr_curve *best = nullptr;
     for (size_t i = 0; i < count; i++) {
         if (peers[i]->method.estimator != RR_SPARSE) continue;
         if (!rr_estimator_in_class(curve->method.estimator)) return peers[i];
@@ -174,8 +174,7 @@ static void pair_curves(const rr_sweep *sweep, rr_contents *contents) {
     free(sorted);
 }
 
-rr_status rr_describe_sweep(const void *context, rr_contents *contents, rr_error *err) {
-    (void)err;
+rr_status rr_describe_sweep(const void *context, rr_contents *contents, rr_error *) {
     const rr_sweep *sweep = context;
     *contents = rr_describe_curves(sweep, RR_SWEEP_FILE, rr_sweep_configs(sweep));
     contents->root.replicates = (int64_t)sweep->replicates;

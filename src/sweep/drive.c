@@ -53,7 +53,7 @@ static rr_status run_shift(driver *self, rr_error *err) {
     const rr_job *job = self->job;
     const rr_store_state *state = rr_store_state_of(self->store);
     bool *wanted = wanted_fits(self);
-    rr_agenda *agenda = NULL;
+    rr_agenda *agenda = nullptr;
     if (world->rank == 0)
         agenda = rr_agenda_create(&job->workload, wanted, world->size, (int64_t)state->pool_used,
                                   (int64_t)state->pool_size);
@@ -69,7 +69,7 @@ static rr_status run_shift(driver *self, rr_error *err) {
     rr_checkpoints_close(shift.checkpoints);
     rr_progress_clear(&self->progress);
 
-    rr_tally tally = agenda ? rr_agenda_tally(agenda) : (rr_tally){0};
+    rr_tally tally = agenda ? rr_agenda_tally(agenda) : (rr_tally){};
     rr_group_broadcast(world, &tally, sizeof tally);
     self->fits.done += tally.done;
     self->fits.failed += tally.failed;
@@ -142,7 +142,7 @@ rr_status rr_drive(const rr_group *world, const rr_job *job, size_t *failed, rr_
     rr_outbox_free(&self.outbox);
     if (status != RR_OK) {
         rr_error second;
-        rr_store_close(self.store, NULL, &second);
+        rr_store_close(self.store, nullptr, &second);
         return status;
     }
     if (world->rank == 0 && !self.fits.pending) rr_checkpoints_remove(job->file.path);

@@ -29,7 +29,7 @@ typedef struct {
 
 /* Collective. Opens or resumes the file, runs its pending fits, shows the progress and closes it.
  * RR_STOPPED if a stop (stop.h) left fits pending; RR_FAILED if every fit failed. `failed` may be
- * NULL; else it gets the file's number of failed fits. */
+ * nullptr; else it gets the file's number of failed fits. */
 rr_status rr_drive(const rr_group *world, const rr_job *job, size_t *failed, rr_error *err);
 
 #endif

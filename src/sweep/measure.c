@@ -25,7 +25,7 @@ static rr_status sum_stretch(const rr_test *test, const rr_fit *fit, size_t firs
                               .stride = 1,
                               .count = RR_MIN(end - first, CHUNK),
                               .columns = fit->uses};
-        RR_CHECK(rr_model_draw(test->model, &rows, x, test->noisy ? y : NULL, f0, err));
+        RR_CHECK(rr_model_draw(test->model, &rows, x, test->noisy ? y : nullptr, f0, err));
         sums[CLIPPED] += (double)rr_fit_predict(fit, rows.count, x, predicted);
         for (size_t i = 0; i < rows.count; i++) {
             const double loss = square(predicted[i] - f0[i]);
@@ -40,7 +40,7 @@ static rr_status sum_stretch(const rr_test *test, const rr_fit *fit, size_t firs
 
 static rr_risk average(const rr_test *test, const double *sums, size_t stretches) {
     const double points = (double)test->points;
-    double mean[SUM_COUNT] = {0};
+    double mean[SUM_COUNT] = {};
     for (size_t i = 0; i < stretches * SUM_COUNT; i++) mean[i % SUM_COUNT] += sums[i];
     for (int i = 0; i < SUM_COUNT; i++) mean[i] /= points;
     const double variance = fmax(mean[SQUARED_LOSS] - square(mean[LOSS]), 0);

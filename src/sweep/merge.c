@@ -61,7 +61,7 @@ static rr_status report_pending(const rr_gather *gather, int shards, const bool 
         if (gather->status[fit] == RR_FIT_PENDING)
             (given[shard] ? unfinished : missing)[shard] = true;
     }
-    rr_text text = {0};
+    rr_text text = {};
     rr_text_add(&text, "%s lacks %zu of %zu fits", output, gather->state.pending, fits);
     list_shards(&text, "shards missing", missing, shards);
     list_shards(&text, gather->state.torn ? "shards damaged or unfinished" : "shards unfinished",

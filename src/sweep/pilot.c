@@ -7,7 +7,9 @@
 #include "sweep/simulate.h"
 
 enum { MOST_PILOTS = 16, LEAST_N = 64 };
-static const double PILOT_SECONDS = 0.3, PILOT_BYTES = 400e6, BUDGET_SECONDS = 1.5;
+constexpr double PILOT_SECONDS = 0.3;
+constexpr double PILOT_BYTES = 400e6;
+constexpr double BUDGET_SECONDS = 1.5;
 
 /* The configuration that is running when this share of the forecast has passed, in grid order. */
 static size_t config_at(const rr_plan *plan, double share) {

@@ -13,15 +13,16 @@
 #include "sweep/config_theory.h"
 
 /* The program with its libraries, before any fit. */
-static const double PROCESS_BYTES = 40e6;
+constexpr double PROCESS_BYTES = 40e6;
 /* Per row measured, beyond drawing it: a fixed part, and one for each non-zero of the network. */
-static const double ROW_SECONDS = 2e-8, NONZERO_SECONDS = 1.5e-10;
-static const double WRITE_SECONDS = 2e-5;
+constexpr double ROW_SECONDS = 2e-8;
+constexpr double NONZERO_SECONDS = 1.5e-10;
+constexpr double WRITE_SECONDS = 2e-5;
 
 rr_status rr_sweep_share(const rr_group *world, const char *path, const char *const *overrides,
                          size_t override_count, rr_sweep *sweep, rr_error *err) {
-    *sweep = (rr_sweep){0};
-    char *text = NULL;
+    *sweep = (rr_sweep){};
+    char *text = nullptr;
     rr_status status = world->rank == 0 ? rr_sweep_read(path, &text, err) : RR_OK;
     RR_TRY(rr_group_agree(world, status, err));
     size_t size = text ? strlen(text) + 1 : 0;
@@ -118,7 +119,7 @@ rr_status rr_plan_create(const rr_sweep *sweep, const rr_layout *layout, rr_plan
 
 void rr_plan_free(rr_plan *plan) {
     free(plan->demands);
-    *plan = (rr_plan){0};
+    *plan = (rr_plan){};
 }
 
 /* Enlarging stops every group for a moment and copies the file, so leave a margin. */

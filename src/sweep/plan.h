@@ -22,7 +22,7 @@ typedef struct {
     int shard, shards;
 } rr_layout;
 
-/* Reads "I/N" into the layout; NULL stands for the whole sweep. */
+/* Reads "I/N" into the layout; nullptr stands for the whole sweep. */
 rr_status rr_parse_shard(const char *text, rr_layout *layout, rr_error *err);
 
 typedef struct {

@@ -54,9 +54,9 @@ static void *serve(void *context) {
     rr_queue *queue = context;
     while (!queue->closing) {
         answer_waiting(queue);
-        nanosleep(&NAP, NULL);
+        nanosleep(&NAP, nullptr);
     }
-    return NULL;
+    return nullptr;
 }
 
 rr_queue *rr_queue_open(const rr_group *world, rr_agenda *agenda, rr_progress *progress) {
@@ -65,12 +65,12 @@ rr_queue *rr_queue_open(const rr_group *world, rr_agenda *agenda, rr_progress *p
     queue->rank = world->rank;
     queue->agenda = agenda;
     queue->progress = progress;
-    pthread_mutex_init(&queue->books, NULL);
+    pthread_mutex_init(&queue->books, nullptr);
     if (world->rank == 0 && world->size > 1) {
         int level;
         MPI_Query_thread(&level);
-        const bool threaded =
-            level == MPI_THREAD_MULTIPLE && pthread_create(&queue->server, NULL, serve, queue) == 0;
+        const bool threaded = level == MPI_THREAD_MULTIPLE &&
+                              pthread_create(&queue->server, nullptr, serve, queue) == 0;
         queue->service = threaded ? SERVES_BY_THREAD : SERVES_BY_HAND;
     }
     return queue;
@@ -94,14 +94,14 @@ static void wait_for_all(rr_queue *queue) {
     MPI_Ibarrier(queue->comm, &barrier);
     for (int arrived = 0; MPI_Test(&barrier, &arrived, MPI_STATUS_IGNORE), !arrived;) {
         rr_queue_tend(queue);
-        nanosleep(&NAP, NULL);
+        nanosleep(&NAP, nullptr);
     }
 }
 
 void rr_queue_close(rr_queue *queue) {
     wait_for_all(queue);
     queue->closing = true;
-    if (queue->service == SERVES_BY_THREAD) pthread_join(queue->server, NULL);
+    if (queue->service == SERVES_BY_THREAD) pthread_join(queue->server, nullptr);
     pthread_mutex_destroy(&queue->books);
     MPI_Comm_free(&queue->comm);
     free(queue);

@@ -46,9 +46,7 @@ typedef struct {
     int step;
 } failure;
 
-static rr_status note_first_failure(void *context, size_t fit, const rr_fit_row *row,
-                                    rr_error *err) {
-    (void)err;
+static rr_status note_first_failure(void *context, size_t fit, const rr_fit_row *row, rr_error *) {
     failure *first = context;
     if (row->status == RR_FIT_FAILED && fit < first->fit) *first = (failure){fit, row->failure};
     return RR_OK;
@@ -76,7 +74,7 @@ static rr_status add_first_failure(const rr_excerpt *excerpt, size_t config, rr_
 
 static rr_status print_failures(const rr_excerpt *excerpt, rr_error *err) {
     static const char *const heads[] = {"<curve", "n",       "failed", "first fit",
-                                        "<step",  "<reason", NULL};
+                                        "<step",  "<reason", nullptr};
     rr_tabular table = {.heads = heads};
     rr_status status = RR_OK;
     size_t configs = 0;
@@ -94,7 +92,7 @@ static rr_status print_failures(const rr_excerpt *excerpt, rr_error *err) {
 static rr_status print_constructions(const rr_excerpt *excerpt, rr_error *err) {
     static const char *const heads[] = {
         "fit",   "<target",   "n",           "<construction", "<form", "<derivatives", "depth",
-        "width", "non-zeros", "class floor", "sup error",     "bound", "risk",         NULL};
+        "width", "non-zeros", "class floor", "sup error",     "bound", "risk",         nullptr};
     rr_tabular table = {.heads = heads};
     rr_status status = RR_OK;
     bool floored = false, unbounded = false, rounded = false;
@@ -138,7 +136,7 @@ done:
 
 /* Names the table's columns that reach the network. */
 static void print_variables_used(const rr_contents *contents, const rr_network *net, FILE *out) {
-    static const char *const heads[] = {"<columns used", NULL};
+    static const char *const heads[] = {"<columns used", nullptr};
     rr_tabular table = {.heads = heads};
     bool *inputs = RR_NEW(bool, contents->input_count);
     bool *variables = RR_NEW(bool, contents->variable_count);
@@ -154,9 +152,9 @@ static void print_variables_used(const rr_contents *contents, const rr_network *
 }
 
 static rr_status print_model(const rr_excerpt *excerpt, rr_error *err) {
-    static const char *const heads[] = {
-        "<response",     "rows", "left out",      "depth",       "non-zeros", "training RMSE",
-        "held-out RMSE", "se",   "of linear fit", "of constant", NULL};
+    static const char *const heads[] = {"<response",     "rows",          "left out",      "depth",
+                                        "non-zeros",     "training RMSE", "held-out RMSE", "se",
+                                        "of linear fit", "of constant",   nullptr};
     const rr_table_row *model = excerpt->contents->tables;
     rr_fit_row row;
     RR_CHECK(rr_file_read_fits(excerpt->file, 0, 1, &row, err));

@@ -51,7 +51,7 @@ rr_status rr_report_csv(const rr_excerpt *excerpt, rr_error *err) {
     /* Outside a sweep a configuration is one fit, whose own columns are the result. */
     const rr_schema *const schemas[SOURCES] = {
         [CURVE] = &rr_curve_schema,
-        [FIT] = contents->kind == RR_SWEEP_FILE ? NULL : &rr_fit_schema,
+        [FIT] = contents->kind == RR_SWEEP_FILE ? nullptr : &rr_fit_schema,
         [CONFIG] = &rr_config_schema,
         [MODEL] = &rr_table_schema};
     field *fields = RR_NEW(field, rr_curve_schema.count + rr_fit_schema.count +

@@ -29,8 +29,8 @@ static void add_risk(rr_tabular *table, const rr_config_row *point) {
 
 static void print_points(const rr_excerpt *excerpt, size_t curve) {
     static const char *const heads[] = {
-        "n",  "done",   "failed",    "pending",     "mean risk",   "se", "vs sparse",
-        "se", "median", "non-zeros", "lower bound", "upper bound", NULL};
+        "n",  "done",   "failed",    "pending",     "mean risk",   "se",   "vs sparse",
+        "se", "median", "non-zeros", "lower bound", "upper bound", nullptr};
     const rr_contents *contents = excerpt->contents;
     rr_tabular table = {.heads = heads};
     const size_t end = rr_contents_curve_start(contents, curve + 1);
@@ -101,7 +101,7 @@ static void print_legend(const rr_excerpt *excerpt, bool points) {
 void rr_report_risks(const rr_excerpt *excerpt, bool points) {
     static const char *const heads[] = {"curve",  "<label",    "slope", "<95% interval", "theory",
                                         "at n",   "mean risk", "se",    "vs sparse",     "se",
-                                        "failed", "pending",   NULL};
+                                        "failed", "pending",   nullptr};
     rr_tabular table = {.heads = heads};
     for (size_t i = excerpt->first_curve; i < excerpt->end_curve; i++) {
         if (points) print_points(excerpt, i);

@@ -11,11 +11,11 @@
 
 /* From its first poll, a fit runs this long before it heeds a stop: a short one just ends, and a
  * long one advances in every turn. */
-static const double GRACE_SECONDS = 0.25;
+constexpr double GRACE_SECONDS = 0.25;
 static const size_t NO_FIT = SIZE_MAX;
 
 rr_teams rr_teams_form(const rr_group *world, const rr_workload *workload) {
-    rr_teams teams = {0};
+    rr_teams teams = {};
     for (int size = INT_MAX; (size = rr_workload_next_size(workload, size)) > 0;) {
         MPI_Comm comm = MPI_COMM_SELF;
         const bool left_over = world->rank / size == world->size / size;
@@ -40,7 +40,7 @@ void rr_outbox_free(rr_outbox *outbox) {
         free(outbox->fits[i].reason);
     }
     free(outbox->fits);
-    outbox->fits = NULL;
+    outbox->fits = nullptr;
     outbox->count = outbox->capacity = 0;
     outbox->entries = 0;
 }
@@ -65,7 +65,7 @@ static rr_status write_outbox(const rr_shift *shift, size_t start, rr_error *err
     rr_result *results = RR_NEW(rr_result, count);
     rr_status status = RR_OK;
     for (size_t i = 0, first = 0, end = start; i < count && status == RR_OK; i++) {
-        const rr_network *network = fits[i].network.depth ? &fits[i].network : NULL;
+        const rr_network *network = fits[i].network.depth ? &fits[i].network : nullptr;
         results[i] = (rr_result){fits[i].row, network, fits[i].reason};
         end += fits[i].network.count;
         if (i + 1 < count && fits[i + 1].fit == fits[i].fit + 1) continue;
@@ -148,7 +148,7 @@ static void post(rr_outbox *outbox, const rr_finished *finished) {
 static void run_fit(worker *self, const rr_group *group, size_t fit) {
     const rr_job *job = self->shift.job;
     rr_watch watch = {.context = self, .poll = poll, .save = save};
-    void *state = NULL;
+    void *state = nullptr;
     if (group->rank == 0)
         state = rr_checkpoint_load(self->shift.checkpoints, fit, group->size, &watch.saved_size);
     watch.saved = state;
@@ -160,7 +160,7 @@ static void run_fit(worker *self, const rr_group *group, size_t fit) {
     rr_error err;
     const rr_status status =
         job->work(job->context, &self->task, &finished.row, &finished.network, &err);
-    self->task = (rr_task){0};
+    self->task = (rr_task){};
     free(state);
     if (status != RR_OK || group->rank != 0) rr_network_free(&finished.network);
     if (status == RR_STOPPED || group->rank != 0) return;

@@ -28,11 +28,12 @@ static rr_status draw_share(const trial *what, const rr_group *group, draw *data
     const size_t total = (size_t)what->n, count = rr_share_rows(total, group->rank, group->size);
     data->model =
         rr_model_create(&what->curve->problem, facts, what->sweep->seed, what->replicate, what->n);
-    data->sample = (rr_sample){.inputs = facts->inputs,
-                               .total = total,
-                               .rows = count,
-                               .x = rr_resize(NULL, count, (size_t)facts->inputs * sizeof(double)),
-                               .y = RR_NEW(double, count)};
+    data->sample =
+        (rr_sample){.inputs = facts->inputs,
+                    .total = total,
+                    .rows = count,
+                    .x = rr_resize(nullptr, count, (size_t)facts->inputs * sizeof(double)),
+                    .y = RR_NEW(double, count)};
     data->f0 = RR_NEW(double, count);
     const rr_rows rows = {
         .first = (size_t)group->rank, .stride = (size_t)group->size, .count = count};
@@ -90,7 +91,7 @@ static rr_status run_trial(const trial *what, const rr_task *task, rr_fit_row *r
                            rr_network *network, rr_error *err) {
     const rr_curve *curve = what->curve;
     rr_status status;
-    rr_fit fit = {0};
+    rr_fit fit = {};
     draw data;
     row->failure = RR_FAILURE_SAMPLE;
     RR_TRY(draw_share(what, task->group, &data, err));
@@ -128,7 +129,7 @@ rr_cost rr_run_pilot(const rr_sweep *sweep, size_t curve, double n, size_t repli
     const trial what = {sweep, &sweep->curves[curve], replicate, n};
     const rr_task task = {.group = &RR_ALONE};
     rr_fit_row row = rr_blank_fit();
-    rr_network network = {0};
+    rr_network network = {};
     rr_error ignored;
     const double began = rr_cpu_seconds();
     const rr_status status = run_trial(&what, &task, &row, &network, &ignored);

@@ -23,7 +23,7 @@ static void note_signal(int number) {
 
 static void catch_signal(int number, int flags) {
     const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART | flags};
-    sigaction(number, &action, NULL);
+    sigaction(number, &action, nullptr);
 }
 
 /* A form is the text with # in place of each number. */

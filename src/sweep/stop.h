@@ -17,7 +17,7 @@ typedef enum {
 double rr_parse_duration(const char *text);
 
 /* Catches the signals from now on; a second Ctrl-C kills. `time_limit` is a duration from now, or
- * NULL for none. */
+ * nullptr for none. */
 rr_status rr_stop_arm(const char *time_limit, rr_error *err);
 rr_stop_cause rr_stop_wanted(void);
 const char *rr_stop_name(rr_stop_cause cause);

@@ -54,8 +54,7 @@ static void close_config(tally *sums, rr_config_row *config) {
     sums->done = sums->failed = 0;
 }
 
-static rr_status add_fit(void *context, size_t fit, const rr_fit_row *row, rr_error *err) {
-    (void)err;
+static rr_status add_fit(void *context, size_t fit, const rr_fit_row *row, rr_error *) {
     tally *sums = context;
     sums->risks[fit] = row->status == RR_FIT_DONE ? row->risk : NAN;
     sums->failed += row->status == RR_FIT_FAILED;

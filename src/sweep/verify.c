@@ -23,7 +23,7 @@ typedef struct {
     const rr_group *ranks;
     rr_file *file;
     rr_contents *contents;
-    const rr_sweep *sweep; /* NULL unless risks are to be measured. */
+    const rr_sweep *sweep; /* nullptr unless risks are to be measured. */
     double counts[COUNTS];
     fault faults[FAULTS_SHOWN]; /* This rank's first. */
 } audit;
@@ -135,7 +135,7 @@ static rr_status examine(audit *self, const char *path, bool risks, rr_sweep *sw
     const rr_contents *contents = self->contents = rr_file_contents(self->file);
     const char *settings = contents->root.settings;
     if (risks && contents->kind != RR_TABLE_FILE && settings && *settings) {
-        RR_CHECK(rr_sweep_parse(path, settings, NULL, 0, sweep, err));
+        RR_CHECK(rr_sweep_parse(path, settings, nullptr, 0, sweep, err));
         if (sweep->curve_count < contents->curve_count)
             return RR_FAIL(err, RR_FAILED, "the settings in %s do not give its curves", path);
         self->sweep = sweep;
@@ -167,7 +167,7 @@ static void print_faults(const audit *self, FILE *out) {
 
 rr_status rr_verify(const rr_group *ranks, const char *path, bool risks, FILE *out, rr_error *err) {
     audit self = {.ranks = ranks};
-    rr_sweep sweep = {0};
+    rr_sweep sweep = {};
     rr_status status;
     RR_TRY(rr_group_agree(ranks, examine(&self, path, risks, &sweep, err), err));
     print_faults(&self, out);

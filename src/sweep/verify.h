@@ -2,7 +2,6 @@
 #ifndef RR_SWEEP_VERIFY_H
 #define RR_SWEEP_VERIFY_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "estimate/group.h"

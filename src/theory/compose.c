@@ -40,7 +40,7 @@ double rr_composed_error(const rr_composition *g, const rr_unit_layer *layers,
 rr_size rr_join_components(const rr_composition *g, const rr_unit_layer *layers,
                            const rr_size *components) {
     const int last = g->layers - 1;
-    double errors[RR_MAX_LAYERS] = {0};
+    double errors[RR_MAX_LAYERS] = {};
     rr_size size = components[last];
     for (int i = 0; i < last; i++) {
         size.depth += components[i].depth + CLAMP_DEPTH;
@@ -55,7 +55,7 @@ rr_size rr_join_components(const rr_composition *g, const rr_unit_layer *layers,
 
 rr_size rr_composed_size(const rr_composition *g, const rr_unit_layer *layers,
                          const rr_resolution *resolutions) {
-    rr_size components[RR_MAX_LAYERS] = {{0}};
+    rr_size components[RR_MAX_LAYERS] = {{}};
     for (int i = 0; i < g->layers; i++)
         components[i] =
             rr_holder_network(g->t[i], g->beta[i], layers[i].radius, resolutions[i]).size;

@@ -22,7 +22,7 @@ typedef struct {
 rr_unit_layer rr_rescale_layer(double beta, double radius, rr_span input, rr_span output);
 
 /* (4.21) for every layer. inputs[i] holds the inputs of layer i, and inputs[0] is not read.
- * NULL stands for [-K, K] throughout, which holds for the whole class. */
+ * nullptr stands for [-K, K] throughout, which holds for the whole class. */
 void rr_rescale_composition(const rr_composition *g, const rr_span *inputs, rr_unit_layer *layers);
 
 /* Lemma 4.17: the error of the composition, from the error of each rescaled layer. */

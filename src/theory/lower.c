@@ -1,15 +1,15 @@
 #include "theory/lower.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 #include "theory/bumps.h"
 #include "theory/entropy.h"
 
 /* z^2 Ncdf(-z) peaks at PEAK. Below FAINT no test beats a coin, and finer cells only lose. */
-static const double PEAK = 1.19, FAINT = 0.01;
+constexpr double PEAK = 1.19;
+constexpr double FAINT = 0.01;
 /* The search tries J = ceil(GROWTH^step), to about 1e300. */
-static const double GROWTH = 1.05;
+constexpr double GROWTH = 1.05;
 enum { LAST_STEP = 14000 };
 
 /* Assouad's bound for one J. */
@@ -93,7 +93,7 @@ rr_least_favourable rr_minimax_lower_bound_at(const rr_composition *g,
 
 rr_least_favourable rr_minimax_lower_bound(const rr_composition *g,
                                            const rr_experiment *experiment) {
-    rr_least_favourable best = {0};
+    rr_least_favourable best = {};
     for (int layer = 0; layer < g->layers; layer++) {
         rr_bumps bumps;
         rr_bumps_init(&bumps, g, layer);

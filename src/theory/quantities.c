@@ -122,7 +122,7 @@ static void add_conditions(const rr_setting *setting, rr_theory *theory) {
     const rr_composition *g = &setting->functions;
     rr_unit_layer layers[RR_MAX_LAYERS];
     rr_resolution resolutions[RR_MAX_LAYERS];
-    rr_rescale_composition(g, NULL, layers);
+    rr_rescale_composition(g, nullptr, layers);
     rr_resolutions_for_sample(g, setting->n, resolutions);
     const rr_size needed = rr_composed_size(g, layers, resolutions);
     theory->needed_depth = finite_or_nan(needed.depth);

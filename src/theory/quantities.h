@@ -2,8 +2,6 @@
 #ifndef RR_THEORY_QUANTITIES_H
 #define RR_THEORY_QUANTITIES_H
 
-#include <stdbool.h>
-
 #include "theory/classes.h"
 
 /* A NaN says that an assumption fails, and makes NaN of every quantity that rests on it. */

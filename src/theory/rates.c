@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 /* Exponents this close are tied, so that rounding does not pick the bottleneck. */
-static const double TIE = 1e-12;
+constexpr double TIE = 1e-12;
 
 static double holder_exponent(double beta, int inputs) {
     return 2 * beta / (2 * beta + inputs);

@@ -2,8 +2,6 @@
 #ifndef RR_THEORY_RATES_H
 #define RR_THEORY_RATES_H
 
-#include <stdbool.h>
-
 #include "theory/classes.h"
 
 typedef struct {

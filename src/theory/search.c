@@ -55,8 +55,8 @@ static rr_resolution resolution_for_error(const search *s, int layer, double log
 
 /* Runs Lemma 4.17 backwards, with an equal share of the error for each layer. */
 static double consider_error(search *s, double log_error) {
-    rr_resolution resolutions[RR_MAX_LAYERS] = {{0}};
-    rr_size components[RR_MAX_LAYERS] = {{0}};
+    rr_resolution resolutions[RR_MAX_LAYERS] = {{}};
+    rr_size components[RR_MAX_LAYERS] = {{}};
     for (int i = s->g->layers - 1; i >= 0; i--) {
         resolutions[i] = resolution_for_error(s, i, log_error - log(i + 1));
         components[i] = component_size(s, i, resolutions[i]);
@@ -138,7 +138,7 @@ static void polish(search *s) {
 rr_costed_network rr_cheapest_construction(const rr_composition *g, bool allow_variant,
                                            double finest, rr_size_cost *cost, const void *context) {
     search s = {g, allow_variant, cost, context, .best.cost = INFINITY};
-    rr_rescale_composition(g, NULL, s.layers);
+    rr_rescale_composition(g, nullptr, s.layers);
     /* If the smallest network will not do, none will. */
     if (isinf(consider_error(&s, INFINITY))) return s.best;
     scan_errors(&s, log(fmin(finest, g->radius)), log(2 * g->radius));

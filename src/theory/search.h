@@ -3,8 +3,6 @@
 #ifndef RR_THEORY_SEARCH_H
 #define RR_THEORY_SEARCH_H
 
-#include <stdbool.h>
-
 #include "theory/compose.h"
 
 typedef struct {

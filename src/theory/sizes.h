@@ -3,8 +3,6 @@
 #ifndef RR_THEORY_SIZES_H
 #define RR_THEORY_SIZES_H
 
-#include <stdbool.h>
-
 typedef struct {
     double depth;    /* Affine maps, exactly. */
     double width;    /* No hidden layer is wider. */

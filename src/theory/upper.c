@@ -35,13 +35,13 @@ static double risk_bound(const rr_size *size, const void *context) {
 
 static rr_costed_network chosen_class(const objective *goal) {
     const rr_composition *g = &goal->setting->functions;
-    rr_costed_network chosen = {0};
+    rr_costed_network chosen = {};
     for (int i = 0; i < g->layers; i++)
         chosen.resolutions[i] =
             (rr_resolution){goal->choices->cells[i], goal->choices->precision[i],
                             !goal->choices->full_form && rr_layer_takes_variant(g, i)};
     rr_unit_layer layers[RR_MAX_LAYERS];
-    rr_rescale_composition(g, NULL, layers);
+    rr_rescale_composition(g, nullptr, layers);
     chosen.size = rr_composed_size(g, layers, chosen.resolutions);
     chosen.cost = fmin(risk_bound(&chosen.size, goal), INFINITY);
     return chosen;

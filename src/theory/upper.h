@@ -7,10 +7,10 @@
 #include "theory/search.h"
 
 /* The largest n that the theory is evaluated at. */
-#define RR_LARGEST_N 1e100
+constexpr double RR_LARGEST_N = 1e100;
 /* For K, F and sigma within these, the bounds stay in the range of a double. */
-#define RR_SMALLEST_SCALE 1e-20
-#define RR_LARGEST_SCALE 1e20
+constexpr double RR_SMALLEST_SCALE = 1e-20;
+constexpr double RR_LARGEST_SCALE = 1e20;
 
 /* (F + sup|f0|)^2. NaN unless F is proved to bound f0, as every upper bound needs. */
 double rr_trivial_bound(const rr_setting *setting);

@@ -8,17 +8,17 @@
 #include "base/clock.h"
 #include "construct/construct.h"
 
-static double target(void *context, const double *x) {
-    (void)context;
+static double target(void *, const double *x) {
     return sin(x[0] + 2 * x[1]);
 }
 
 int main(int argc, char **argv) {
-    rr_callback callback = {2, target, NULL};
+    rr_callback callback = {2, target, nullptr};
     rr_function function = rr_function_of_callback(&callback, 3, 40);
-    const rr_recipe recipe = {.cells = {argc > 1 ? strtod(argv[1], NULL) : 128}, .precision = {20}};
+    const rr_recipe recipe = {.cells = {argc > 1 ? strtod(argv[1], nullptr) : 128},
+                              .precision = {20}};
     rr_blueprint blueprint;
-    rr_construction built = {0};
+    rr_construction built = {};
     rr_error err;
     const double start = rr_seconds();
     rr_status status = rr_construct_plan(&function, &recipe, INFINITY, &blueprint, &err);

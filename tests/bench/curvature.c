@@ -17,7 +17,7 @@ int main(void) {
         const size_t order = (size_t)rr_trunk_size(&trunk),
                      rows = RR_MAX(RR_LEAST_CURVATURE_ROWS, RR_ROWS_PER_PARAMETER * order);
         const rr_sample sample = random_sample(&alone, 8, rows, 1);
-        rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+        rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
         rr_search s = rr_search_begin(&t, trunk, 1e15);
         unsigned char *marks = rr_choose_block(&s);
         float *jacobian = RR_NEW(float, rows *order), *product = RR_NEW(float, order *order);

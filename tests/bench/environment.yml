@@ -2,13 +2,13 @@
 name: relurate-peers
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python=3.12
+  - python
   - h5py
-  - jax
+  - jax>=0.10.2
   - jaxlib=*=cpu*
   - lightgbm
   - onnx
-  - onnxruntime
+  - onnxruntime>=1.26
   - optax
   - pandas
   - pyyaml

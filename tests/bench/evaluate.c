@@ -32,12 +32,13 @@ static double rows_per_second(const rr_network *net, size_t rows) {
 
 int main(int argc, char **argv) {
     rr_error err = {"usage: bench_evaluate FILE.h5 FIT ROWS"};
-    rr_fitted model = {0};
+    rr_fitted model = {};
     rr_status status;
     size_t fits;
     RR_TRY(argc == 4 ? rr_kernels_select(getenv("RELURATE_KERNELS"), &err) : RR_BAD_INPUT);
-    RR_TRY(rr_fitted_read(argv[1], strtoul(argv[2], NULL, 10), &model, &fits, &err));
-    printf("rows_per_second %.0f\n", rows_per_second(&model.network, strtoul(argv[3], NULL, 10)));
+    RR_TRY(rr_fitted_read(argv[1], strtoul(argv[2], nullptr, 10), &model, &fits, &err));
+    printf("rows_per_second %.0f\n",
+           rows_per_second(&model.network, strtoul(argv[3], nullptr, 10)));
 done:
     if (status != RR_OK) fprintf(stderr, "%s\n", err.text);
     rr_fitted_free(&model);

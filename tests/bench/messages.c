@@ -16,7 +16,7 @@ static void time_queue(const rr_group *world) {
     const rr_workload workload = {1, (size_t)2 * REPEATS * BATCH, &demand};
     bool *wanted = memset(RR_NEW(bool, workload.replicates), true, workload.replicates);
     rr_agenda *agenda = rr_agenda_create(&workload, wanted, world->size, 0, 0);
-    rr_queue *queue = rr_queue_open(world, agenda, NULL);
+    rr_queue *queue = rr_queue_open(world, agenda, nullptr);
     const rr_check_in report = {.ranks = 1, .done = 1, .forecast = 1, .seconds = 1};
     rr_grant grant;
     const double began = rr_seconds();
@@ -40,7 +40,7 @@ static void time_allreduce(const rr_group *world, size_t count) {
 }
 
 int main(void) {
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     const rr_group world = rr_group_of(MPI_COMM_WORLD);
     if (world.size > 1) {
         time_queue(&world);

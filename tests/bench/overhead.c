@@ -21,8 +21,7 @@ typedef struct {
 static double last_fit_ended;
 
 static rr_status pretend(const void *context, const rr_task *task, rr_fit_row *row,
-                         rr_network *network, rr_error *err) {
-    (void)err;
+                         rr_network *network, rr_error *) {
     const load *fits = context;
     const double end = rr_cpu_seconds() + fits->seconds;
     *network = rr_network_create(fits->entries, 1);
@@ -35,8 +34,7 @@ static rr_status pretend(const void *context, const rr_task *task, rr_fit_row *r
     return RR_OK;
 }
 
-static rr_status describe(const void *context, rr_contents *contents, rr_error *err) {
-    (void)err;
+static rr_status describe(const void *context, rr_contents *contents, rr_error *) {
     const load *fits = context;
     *contents = rr_contents_create(RR_SWEEP_FILE, 1, CONFIGS);
     contents->root.replicates = contents->root.keep_networks = (int64_t)fits->replicates;
@@ -59,7 +57,7 @@ static rr_status measure(const rr_group *world, const char *path, const load *fi
                         .context = fits};
     MPI_Barrier(world->comm);
     const double began = rr_seconds();
-    RR_CHECK(rr_drive(world, &job, NULL, err));
+    RR_CHECK(rr_drive(world, &job, nullptr, err));
     const double elapsed = rr_seconds() - began, finishing = rr_seconds() - last_fit_ended;
     const double lost = elapsed * world->size - (double)count * fits->seconds;
     struct rusage usage;
@@ -76,14 +74,14 @@ static rr_status measure(const rr_group *world, const char *path, const load *fi
 
 int main(int argc, char **argv) {
     double values[] = {4000, 10, 100};
-    for (int i = 2; i < argc && i < 5; i++) values[i - 2] = strtod(argv[i], NULL);
+    for (int i = 2; i < argc && i < 5; i++) values[i - 2] = strtod(argv[i], nullptr);
     const load fits = {(size_t)values[0] / CONFIGS, values[1] / 1e3, (int)values[2]};
     if (argc < 2 || access(argv[1], F_OK) == 0 || !fits.replicates || fits.entries < 1) {
         fputs("usage: bench_overhead NEW.h5 [FITS [MILLISECONDS [ENTRIES]]]\n", stderr);
         return RR_BAD_INPUT;
     }
     int granted;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &granted);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &granted);
     const rr_group world = rr_group_of(MPI_COMM_WORLD);
     rr_error err;
     const rr_status status = measure(&world, argv[1], &fits, &err);

@@ -15,7 +15,7 @@ static volatile float opaque = 0.5f;
 /* Defines a function that returns how many operations it did. */
 #define PROBE(name, vector, multiply_add, attribute)                                               \
     __attribute__((attribute)) static double name(void) {                                          \
-        const vector half = (vector){0} + opaque;                                                  \
+        const vector half = (vector){} + opaque;                                                   \
         vector sums[SUMS];                                                                         \
         for (int i = 0; i < SUMS; i++) sums[i] = half + opaque;                                    \
         for (int round = 0; round < ROUNDS; round++) {                                             \

@@ -15,7 +15,7 @@ static void time_rival(const rr_group *group, rr_estimator estimator, const rr_s
     const double n = (double)sample->total, start = rr_seconds();
     rr_fit fit = fit_rival(group, estimator, sample);
     const double fitted = rr_seconds(), risk = mean_squared_error(&fit, test), end = rr_seconds();
-    const rr_class limits = rr_method_class(&method, NULL, NAN, n, sample->inputs);
+    const rr_class limits = rr_method_class(&method, nullptr, NAN, n, sample->inputs);
     const rr_cost cost = rr_method_cost(&method, &limits, n, sample->inputs, group->size);
     if (group->rank == 0)
         printf("%-8s n %zu, d %d: fit %.3f s (forecast %.3f), %d predictions %.3f s, risk %.3g\n",
@@ -29,8 +29,8 @@ int main(int argc, char **argv) {
         fputs("usage: bench_rivals N D [NOISE]\n", stderr);
         return RR_BAD_INPUT;
     }
-    const recipe from = {(size_t)strtod(argv[1], NULL), (int)strtod(argv[2], NULL), wave,
-                         argc > 3 ? strtod(argv[3], NULL) : 1};
+    const recipe from = {(size_t)strtod(argv[1], nullptr), (int)strtod(argv[2], nullptr), wave,
+                         argc > 3 ? strtod(argv[3], nullptr) : 1};
     MPI_Init(&argc, &argv);
     openblas_set_num_threads(1);
     const rr_group group = rr_group_of(MPI_COMM_WORLD);

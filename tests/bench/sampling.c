@@ -37,12 +37,12 @@ static rr_status time_fit(const rr_sweep *sweep, size_t config, size_t replicate
     const size_t n = (size_t)size, d = (size_t)curve->facts.inputs;
     double clock = rr_cpu_seconds(), *f0 = RR_NEW(double, n);
     rr_model *model = rr_model_create(&curve->problem, &curve->facts, sweep->seed, replicate, size);
-    const rr_sample sample = {(int)d, n, n, rr_resize(NULL, n * d, sizeof(double)),
+    const rr_sample sample = {(int)d, n, n, rr_resize(nullptr, n * d, sizeof(double)),
                               RR_NEW(double, n)};
     const rr_request request = {
         .method = curve->method, .limits = rr_config_class(curve, size), .key = replicate};
     const rr_test test = {model, (int)d, sweep->test_points, 0, true};
-    rr_fit fit = {0};
+    rr_fit fit = {};
     rr_risk risk;
     rr_status status;
     RR_TRY(rr_model_draw(model, &(rr_rows){.stride = 1, .count = n}, sample.x, sample.y, f0, err));
@@ -64,7 +64,7 @@ static rr_status time_sweep(const rr_sweep *sweep, rr_error *err) {
     const size_t sizes = sweep->size_count;
     puts("Per n: ms a fit to draw, fit and measure, and the share of the first and last.");
     for (size_t config = 0; config < sweep->curve_count * sizes; config++) {
-        seconds spent = {0};
+        seconds spent = {};
         for (size_t replicate = 0; replicate < sweep->replicates; replicate++)
             RR_CHECK(time_fit(sweep, config, replicate, &spent, err));
         const double unit = 1e3 / (double)sweep->replicates, data = spent.drawing + spent.measuring;
@@ -78,10 +78,10 @@ static rr_status time_sweep(const rr_sweep *sweep, rr_error *err) {
 int main(int count, char **words) {
     rr_sweep sweep;
     rr_error err;
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     openblas_set_num_threads(1);
-    rr_status status = count > 1 ? rr_sweep_load(words[1], NULL, 0, &sweep, &err)
-                                 : rr_sweep_parse("benchmark", text, NULL, 0, &sweep, &err);
+    rr_status status = count > 1 ? rr_sweep_load(words[1], nullptr, 0, &sweep, &err)
+                                 : rr_sweep_parse("benchmark", text, nullptr, 0, &sweep, &err);
     if (status == RR_OK) status = time_sweep(&sweep, &err);
     if (status != RR_OK) fprintf(stderr, "%s\n", err.text);
     rr_sweep_free(&sweep);

@@ -33,8 +33,7 @@ static double lap(void) {
     return last - before;
 }
 
-static rr_status describe(const void *context, rr_contents *contents, rr_error *unused) {
-    (void)unused;
+static rr_status describe(const void *context, rr_contents *contents, rr_error *) {
     const shape *grid = context;
     *contents = rr_contents_create(RR_SWEEP_FILE, grid->curves, grid->curves * SIZES);
     contents->root.replicates = contents->root.keep_networks = (int64_t)grid->replicates;
@@ -58,7 +57,7 @@ static void write_fits(rr_store *store, size_t first, size_t end, size_t batch,
         const size_t count = RR_MIN(end - fit, batch);
         for (size_t i = 0; i < count; i++) {
             row.risk = rr_random_uniform(&stream);
-            results[i] = (rr_result){row, net, NULL};
+            results[i] = (rr_result){row, net, nullptr};
         }
         require(rr_store_write(store, fit, count, results, fit * net->count, &err));
     }

@@ -6,19 +6,19 @@
 #include "input/frame.h"
 
 int main(int argc, char **argv) {
-    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
+    FILE *file = argc == 2 ? fopen(argv[1], "rb") : nullptr;
     if (!file) {
         fputs("usage: bench_table_load TABLE.csv\n", stderr);
         return RR_BAD_INPUT;
     }
     const double start = rr_seconds();
     rr_table table;
-    rr_frame frame = {0};
-    rr_role *roles = NULL;
+    rr_frame frame = {};
+    rr_role *roles = nullptr;
     rr_error err;
     rr_status status;
-    RR_TRY(rr_table_open_text(&table, file, argv[1], &(rr_table_options){.header_line = -1}, NULL,
-                              &err));
+    RR_TRY(rr_table_open_text(&table, file, argv[1], &(rr_table_options){.header_line = -1},
+                              nullptr, &err));
     roles = RR_NEW(rr_role, table.columns);
     roles[table.columns - 1] = RR_ROLE_RESPONSE;
     RR_TRY(rr_frame_read(&table, roles, &frame, &err));

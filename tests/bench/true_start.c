@@ -17,7 +17,7 @@
 
 enum { TEACHER_ROWS = 16384, MOST_WIDTH = 64 };
 /* Keeps a component's value positive, so that it passes through a ReLU. */
-static const float LIFT = 16;
+constexpr float LIFT = 16;
 static const rr_group alone = RR_ALONE;
 
 /* The value gain x node + offset. */
@@ -43,17 +43,17 @@ static teacher learn(rr_model *model, int layer, int component, double n) {
         double *point = sample.x + i * inputs;
         for (int j = 0; j < inputs; j++)
             point[j] = domain.low + (domain.high - domain.low) * rr_random_uniform(&stream);
-        sample.y[i] = rr_component_derivative(model, layer, component, point, NULL);
+        sample.y[i] = rr_component_derivative(model, layer, component, point, nullptr);
     }
-    rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+    rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
     t.caution = 0.02 * TEACHER_ROWS / n;
-    const rr_shape shape = rr_shape_for(1, false, 0, RR_MOST_HIDDEN, NULL);
+    const rr_shape shape = rr_shape_for(1, false, 0, RR_MOST_HIDDEN, nullptr);
     const rr_descent plan = rr_descent_for(TEACHER_ROWS, 100);
     rr_trunk trunk = rr_trunk_start(&t, &shape);
     rr_descend(&t, &trunk, &plan);
     rr_search s = rr_search_begin(&t, trunk, 5e10);
     rr_tidy(&s);
-    rr_grow(&s, 20, NULL);
+    rr_grow(&s, 20, nullptr);
     teacher result = {.trunk = s.trunk, .y = t.y};
     for (int j = 0; j < inputs; j++) result.x[j] = t.x[j];
     rr_training_free(&t);
@@ -89,7 +89,7 @@ static wire graft(rr_draft *draft, const teacher *g, const int *reads, const wir
 
 static rr_trunk true_structure(rr_model *model, int layers, const rr_training *t) {
     rr_draft draft = rr_draft_empty(0);
-    wire values[RR_MAX_LAYERS + 1][MOST_WIDTH] = {0};
+    wire values[RR_MAX_LAYERS + 1][MOST_WIDTH] = {};
     for (int j = 0; j < t->inputs; j++)
         values[0][j] = (wire){rr_draft_input(&draft, j), t->x[j].spread, t->x[j].centre};
     for (int layer = 0; layer < layers; layer++)
@@ -103,15 +103,15 @@ static rr_trunk true_structure(rr_model *model, int layers, const rr_training *t
     const wire f0 = values[layers][0];
     rr_draft_link(&draft, f0.node, draft.output, (float)(f0.gain / t->y.spread));
     draft.nodes[draft.output].bias = (float)((f0.offset - t->y.centre) / t->y.spread);
-    return rr_draft_finish(&draft, NULL);
+    return rr_draft_finish(&draft, nullptr);
 }
 
 /* The search runs until the sample, not the start, has settled the weights and the size. */
 static void fit_from_truth(rr_model *model, int layers, const rr_sample *sample, rr_fit *fit) {
-    rr_training t = rr_training_create(&alone, sample, &(rr_request){0});
+    rr_training t = rr_training_create(&alone, sample, &(rr_request){});
     rr_search s = rr_search_begin(&t, true_structure(model, layers, &t), 1e13);
     for (int round = 0; round < 4; round++) rr_tidy(&s);
-    rr_grow(&s, 8, NULL);
+    rr_grow(&s, 8, nullptr);
     rr_task task = {.t = &t, .limits = {INFINITY, INFINITY, INFINITY, NAN}};
     rr_task_offer(&task, &s.trunk, 0, false);
     rr_fit_predict_with(fit, &task.best);
@@ -124,7 +124,7 @@ static rr_status draw(rr_model *model, int inputs, size_t rows, bool test, rr_sa
                       rr_error *err) {
     *sample = (rr_sample){inputs, rows, rows, RR_NEW(double, rows *inputs), RR_NEW(double, rows)};
     return rr_model_draw(model, &(rr_rows){.test = test, .stride = 1, .count = rows}, sample->x,
-                         test ? NULL : sample->y, test ? sample->y : NULL, err);
+                         test ? nullptr : sample->y, test ? sample->y : nullptr, err);
 }
 
 static double error_on(const rr_sample *sample, rr_fit *fit) {
@@ -143,8 +143,8 @@ static rr_status compare(const rr_sweep *sweep, size_t config, size_t replicate,
                                 .key = rr_model_key(model),
                                 .limits = rr_method_class(&curve->method, &facts->composition,
                                                           facts->sup, n, facts->inputs)};
-    rr_sample sample = {0}, test = {0};
-    rr_fit fit = {0};
+    rr_sample sample = {}, test = {};
+    rr_fit fit = {};
     rr_status status;
     RR_TRY(facts->inputs <= MOST_WIDTH
                ? rr_model_require_layers(model, err)
@@ -168,14 +168,14 @@ done:
 }
 
 int main(int argc, char **argv) {
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     openblas_set_num_threads(1);
     rr_sweep sweep;
     rr_error err;
-    rr_status status = rr_sweep_load(argc > 1 ? argv[1] : "", NULL, 0, &sweep, &err);
+    rr_status status = rr_sweep_load(argc > 1 ? argv[1] : "", nullptr, 0, &sweep, &err);
     puts("       n     risk  train_mse | from the truth: risk  train_mse");
     for (size_t config = 0; status == RR_OK && config < rr_sweep_configs(&sweep); config++) {
-        double sums[4] = {0};
+        double sums[4] = {};
         for (size_t r = 0; status == RR_OK && r < sweep.replicates; r++)
             status = compare(&sweep, config, r, sums, &err);
         for (int k = 0; k < 4; k++) sums[k] /= (double)sweep.replicates;

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fuzzes the sweep and table readers under ASan and UBSan. Needs clang.
+# Fuzzes the sweep and table readers under ASan and UBSan. Needs clang-22.
 # Usage: tests/fuzz/run.sh [SECONDS] [sweep_file|table]...
 # The corpus and any failing input stay in build-fuzz/.
 set -euo pipefail
@@ -13,12 +13,12 @@ mkdir -p "$out/corpus/sweep_file" "$out/corpus/table"
 cd "$out"
 
 # The readers need neither MPI nor HDF5, nor the kernels that predict.
-flags=(-std=c11 -D_GNU_SOURCE -g -O1 "-I$root/src"
+flags=(-std=c23 -D_GNU_SOURCE -g -O1 "-I$root/src"
     "-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 for source in "$root"/src/{base,theory,model,network,input}/*.c "$root"/src/estimate/method.c; do
     [[ $source == */input/predictor.c ]] && continue
     object=$(basename "$(dirname "$source")")_$(basename "$source" .c).o
-    "${CC:-clang}" "${flags[@]}" -c "$source" -o "$object"
+    "${CC:-clang-22}" "${flags[@]}" -c "$source" -o "$object"
 done
 read -ra libraries <<<"$(pkg-config --libs yaml-0.1 muparser libxxhash gsl) -lcsv"
 
@@ -32,7 +32,7 @@ printf 'x;y\r\nm;kg\r\n1.234,5;2\r\n2,5;3\r\n' >"$out/corpus/table/semicolons"
 printf '# made by R\n"x" "y"\n"1"  1.5 2\n"2"\t2.5 3\n' >"$out/corpus/table/spaces"
 
 for target in "${targets[@]}"; do
-    "${CC:-clang}" "${flags[@]}" "$root/tests/fuzz/$target.c" ./*.o "${libraries[@]}" \
+    "${CC:-clang-22}" "${flags[@]}" "$root/tests/fuzz/$target.c" ./*.o "${libraries[@]}" \
         -o "$target"
     "./$target" -max_total_time="$seconds" -max_len=1024 -timeout=60 -entropic_scale_per_exec_time=1 \
         -artifact_prefix="$out/" -print_final_stats=1 -verbosity=0 "$out/corpus/$target"

@@ -15,11 +15,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t count = 0;
     for (size_t i = 0; i < size && count < RR_COUNT(overrides); i++)
         if (!text[i]) overrides[count++] = text + i + 1;
-    rr_sweep sweep, echo = {0};
+    rr_sweep sweep, echo = {};
     rr_error err = {"its key differs"};
     if (rr_sweep_parse("fuzz", text, overrides, count, &sweep, &err) == RR_OK &&
         sweep.curve_count < 100 && strlen(sweep.settings) < 100000 &&
-        (rr_sweep_parse("echo", sweep.settings, NULL, 0, &echo, &err) != RR_OK ||
+        (rr_sweep_parse("echo", sweep.settings, nullptr, 0, &echo, &err) != RR_OK ||
          echo.key != sweep.key)) {
         fprintf(stderr, "the echo is another sweep: %s\n%s", err.text, sweep.settings);
         abort();

@@ -22,9 +22,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!file) return 0;
     const rr_table_options options = {.header_line = size % 5 ? -1 : (long)(size % 3)};
     rr_table table;
-    rr_frame frame = {0};
+    rr_frame frame = {};
     rr_error err;
-    if (rr_table_open_text(&table, file, "fuzz", &options, size % 2 ? "y" : NULL, &err) == RR_OK) {
+    if (rr_table_open_text(&table, file, "fuzz", &options, size % 2 ? "y" : nullptr, &err) ==
+        RR_OK) {
         rr_role *roles = RR_NEW(rr_role, table.columns);
         int column = table.columns - 1;
         rr_table_pick(&table, "y", &column, &err);

@@ -14,14 +14,14 @@ static rr_group group_under_test;
 static inline int run_in_groups(const struct CMUnitTest *tests, size_t count) {
     int failed = 0;
     setenv("CMOCKA_TEST_ABORT", "1", 1);
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     openblas_set_num_threads(1);
     const rr_group world = rr_group_of(MPI_COMM_WORLD);
     for (int size = 1; size <= world.size; size++) {
         MPI_Comm comm;
         MPI_Comm_split(world.comm, world.rank / size, world.rank, &comm);
         group_under_test = rr_group_of(comm);
-        failed += _cmocka_run_group_tests("groups", tests, count, NULL, NULL);
+        failed += _cmocka_run_group_tests("groups", tests, count, nullptr, nullptr);
         MPI_Comm_free(&comm);
     }
     MPI_Finalize();

@@ -70,8 +70,7 @@ static void check_right_sides(rr_cholesky *solver, int n, const double *a, const
     free(white);
 }
 
-static void solves_whitens_and_inverts(void **state) {
-    (void)state;
+static void solves_whitens_and_inverts(void **) {
     rr_cholesky *solver = rr_cholesky_create(&group_under_test);
     for (size_t o = 0; o < RR_COUNT(orders); o++) {
         const int n = orders[o];
@@ -93,8 +92,7 @@ static void solves_whitens_and_inverts(void **state) {
     rr_cholesky_destroy(solver);
 }
 
-static void refuses_bad_matrices_and_goes_on(void **state) {
-    (void)state;
+static void refuses_bad_matrices_and_goes_on(void **) {
     enum { N = 150 };
     static const double faults[] = {NAN, INFINITY, -INFINITY, -1e3};
     static const int places[][2] = {{0, 0}, {70, 70}, {149, 149}, {1, 0}, {70, 3}, {149, 148}};
@@ -112,8 +110,7 @@ static void refuses_bad_matrices_and_goes_on(void **state) {
     rr_cholesky_destroy(solver);
 }
 
-static void accepts_an_empty_system(void **state) {
-    (void)state;
+static void accepts_an_empty_system(void **) {
     double untouched = 3;
     rr_cholesky *solver = rr_cholesky_create(&group_under_test);
     assert_true(rr_cholesky_factor(solver, 0, &untouched));

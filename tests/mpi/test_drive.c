@@ -22,9 +22,8 @@ static bool fails(size_t fit) {
     return fit % 13 == 4;
 }
 
-static rr_status pretend(const void *context, const rr_task *task, rr_fit_row *row,
-                         rr_network *network, rr_error *err) {
-    (void)context;
+static rr_status pretend(const void *, const rr_task *task, rr_fit_row *row, rr_network *network,
+                         rr_error *err) {
     times_run[task->fit] += task->group->rank == 0;
     row->risk = rr_group_total(task->group, (double)task->fit);
     if (fails(task->fit)) {
@@ -40,9 +39,7 @@ static rr_status pretend(const void *context, const rr_task *task, rr_fit_row *r
     return RR_OK;
 }
 
-static rr_status describe(const void *context, rr_contents *contents, rr_error *err) {
-    (void)context;
-    (void)err;
+static rr_status describe(const void *, rr_contents *contents, rr_error *) {
     *contents = rr_contents_create(RR_SWEEP_FILE, 1, CONFIGS);
     contents->root.replicates = contents->root.keep_networks = REPLICATES;
     contents->curves[0].d = 100;
@@ -74,8 +71,7 @@ static rr_status check_fit(void *file, size_t fit, const rr_fit_row *row, rr_err
     return RR_OK;
 }
 
-static void runs_each_fit_once_in_mixed_groups_while_the_pool_grows(void **state) {
-    (void)state;
+static void runs_each_fit_once_in_mixed_groups_while_the_pool_grows(void **) {
     const rr_group *world = &group_under_test;
     char directory[] = "/tmp/relurate-test-XXXXXX";
     if (world->rank == 0) assert_non_null(mkdtemp(directory));

@@ -6,8 +6,7 @@
 enum { INPUTS = 6, POINTS = 70001 };
 
 /* The network is min(x2, 3/4) and f0 is x5, so the moments of the loss are known. */
-static void matches_the_integrals_with_the_same_bits_on_any_group(void **state) {
-    (void)state;
+static void matches_the_integrals_with_the_same_bits_on_any_group(void **) {
     rr_problem problem = rr_problem_default();
     problem.target.formula = "x5";
     problem.target.d = INPUTS;

@@ -4,8 +4,7 @@
 
 enum { POINTS = 200 };
 
-static double level(const double *x, int d) {
-    (void)x, (void)d;
+static double level(const double *, int) {
     return 1e6 + 0.1;
 }
 
@@ -43,8 +42,7 @@ static void compare_with_one_rank(rr_estimator estimator, recipe from) {
     free_sample(&test);
 }
 
-static void the_group_size_changes_only_rounding(void **state) {
-    (void)state;
+static void the_group_size_changes_only_rounding(void **) {
     if (group_under_test.size == 1) return;
     for (rr_estimator estimator = RR_CONSTANT; estimator <= RR_KERNEL; estimator++) {
         for (size_t n = 1; n <= 5; n++) compare_with_one_rank(estimator, (recipe){n, 2, wave, 0.1});
@@ -55,16 +53,14 @@ static void the_group_size_changes_only_rounding(void **state) {
     compare_with_one_rank(RR_KERNEL, (recipe){20011, 1, wave, 1});
 }
 
-static void constant_responses_are_reproduced(void **state) {
-    (void)state;
+static void constant_responses_are_reproduced(void **) {
     for (rr_estimator estimator = RR_CONSTANT; estimator <= RR_KERNEL; estimator++) {
         assert_near(risk_of(estimator, (recipe){1, 3, level, 0}), 0, 0);
         assert_near(risk_of(estimator, (recipe){57, 3, level, 0}), 0, 0);
     }
 }
 
-static void coinciding_points_give_the_mean(void **state) {
-    (void)state;
+static void coinciding_points_give_the_mean(void **) {
     const recipe from = {40, 2, wave, 1};
     rr_sample share = draw(&group_under_test, from, 1), whole = draw(&RR_ALONE, from, 1);
     double mean = 0;
@@ -85,23 +81,20 @@ static void coinciding_points_give_the_mean(void **state) {
 }
 
 /* The variance of `wave` is below 1. */
-static void a_few_rows_give_a_modest_risk(void **state) {
-    (void)state;
+static void a_few_rows_give_a_modest_risk(void **) {
     for (rr_estimator estimator = RR_CONSTANT; estimator <= RR_KERNEL; estimator++)
         for (size_t n = 1; n <= 5; n++)
             assert_true(risk_of(estimator, (recipe){n, 3, wave, 0.1}) < 3);
 }
 
-static void zero_noise_is_fitted_closely(void **state) {
-    (void)state;
+static void zero_noise_is_fitted_closely(void **) {
     assert_true(risk_of(RR_LINEAR, (recipe){12, 4, plane, 0}) < 1e-15);
     assert_true(risk_of(RR_LINEAR, (recipe){6000, 4, plane, 0}) < 1e-12);
     assert_true(risk_of(RR_KNN, (recipe){300, 1, wave, 0}) < 1e-3);
     assert_true(risk_of(RR_KERNEL, (recipe){200, 2, wave, 0}) < 1e-6);
 }
 
-static rr_verdict always_stop(void *watch) {
-    (void)watch;
+static rr_verdict always_stop(void *) {
     return RR_SAVE_AND_STOP;
 }
 
@@ -138,8 +131,7 @@ static int stop_at_every_chance(rr_estimator estimator, recipe from) {
     return stops;
 }
 
-static void stops_leave_no_trace_in_the_ridge_rivals(void **state) {
-    (void)state;
+static void stops_leave_no_trace_in_the_ridge_rivals(void **) {
     assert_true(stop_at_every_chance(RR_LINEAR, (recipe){32769, 2, wave, 0.1}) > 1);
     assert_true(stop_at_every_chance(RR_LINEAR, (recipe){9, 20, wave, 0.1}) > 0);
     assert_true(stop_at_every_chance(RR_KERNEL, (recipe){9, 2, wave, 0.1}) > 1);

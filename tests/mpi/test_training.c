@@ -5,8 +5,7 @@
 
 static const rr_group alone = RR_ALONE;
 
-static void gradients_agree_across_group_sizes(void **state) {
-    (void)state;
+static void gradients_agree_across_group_sizes(void **) {
     const rr_group *groups[2] = {&alone, &group_under_test};
     const size_t cases[][3] = {{1001, 970, 128}, {1001, 0, 1001}, {2, 1, 2}}; /* n, first, count */
     for (size_t k = 0; k < RR_COUNT(cases); k++) {
@@ -16,7 +15,7 @@ static void gradients_agree_across_group_sizes(void **state) {
         double rss[2];
         for (int g = 0; g < 2; g++) {
             const rr_sample sample = random_sample(groups[g], 5, cases[k][0], 1);
-            rr_training t = rr_training_create(groups[g], &sample, &(rr_request){0});
+            rr_training t = rr_training_create(groups[g], &sample, &(rr_request){});
             rr_pass *pass = rr_pass_create(&trunk.graph, cases[k][2]);
             gradient[g] = rr_parameter_array((size_t)rr_trunk_size(&trunk));
             rss[g] = rr_training_pass(&t, pass, &trunk, cases[k][1], cases[k][2], gradient[g]);
@@ -34,13 +33,12 @@ static void gradients_agree_across_group_sizes(void **state) {
 }
 
 /* The first rank alone takes the reference step, while the others wait. */
-static void a_large_gauss_newton_step_agrees_across_group_sizes(void **state) {
-    (void)state;
+static void a_large_gauss_newton_step_agrees_across_group_sizes(void **) {
     static double reference[4000], reference_rss;
     const rr_group world = rr_group_of(MPI_COMM_WORLD), *group = &group_under_test;
     if (world.rank < group->size) {
         const rr_sample sample = random_sample(group, 6, 4000, 1);
-        rr_training t = rr_training_create(group, &sample, &(rr_request){0});
+        rr_training t = rr_training_create(group, &sample, &(rr_request){});
         rr_stream stream = rr_stream_open(2, 0);
         rr_search s = rr_search_begin(&t, random_trunk(&stream, 6, 3, 38, 1, 0, 0.7f), 1e15);
         double *before = in_double(&s.trunk), length = 0, difference = 0;
@@ -86,8 +84,7 @@ static void keep_state(void *context, const void *bytes, size_t size) {
     i->size = size;
 }
 
-static void an_interrupted_fit_equals_an_unbroken_one(void **state) {
-    (void)state;
+static void an_interrupted_fit_equals_an_unbroken_one(void **) {
     const rr_group *group = &group_under_test;
     const rr_request requests[] = {
         {.method = {.estimator = RR_SPARSE, .effort = RR_DEFAULT}, .limits = {30, 100, 2000, NAN}},
@@ -98,7 +95,7 @@ static void an_interrupted_fit_equals_an_unbroken_one(void **state) {
     const rr_sample sample = random_sample(group, 3, 150, 1);
     for (size_t k = 0; k < (group->size == 1 ? RR_COUNT(requests) : 1); k++) {
         rr_request request = requests[k];
-        rr_fit whole, pieced = {0};
+        rr_fit whole, pieced = {};
         rr_error err;
         assert_int_equal(rr_fit_sample(group, &sample, &request, &whole, &err), RR_OK);
         interrupter i = {.period = 7};

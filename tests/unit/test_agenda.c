@@ -27,13 +27,12 @@ static void drain(rr_agenda *agenda, const rr_demand *demands, int ranks, int *h
     } while (grant.count);
 }
 
-static void hands_out_each_wanted_fit_once_dearest_first(void **state) {
-    (void)state;
+static void hands_out_each_wanted_fit_once_dearest_first(void **) {
     for (uint64_t seed = 0; seed < 50; seed++) {
         rr_stream random = rr_stream_open(seed, 0);
         rr_demand demands[CONFIGS];
         bool wanted[FITS];
-        int handed[FITS] = {0};
+        int handed[FITS] = {};
         for (int i = 0; i < CONFIGS; i++)
             demands[i] = (rr_demand){exp(-9 * rr_random_uniform(&random)),
                                      1 + (int)rr_random_below(&random, 3)};
@@ -60,8 +59,7 @@ static rr_agenda *uniform_agenda(int64_t pool_used, int64_t pool_size) {
     return rr_agenda_create(&workload, wanted, 2, pool_used, pool_size);
 }
 
-static void sizes_batches_by_the_measured_pace(void **state) {
-    (void)state;
+static void sizes_batches_by_the_measured_pace(void **) {
     rr_agenda *agenda = uniform_agenda(0, 0);
     rr_agenda_answer(agenda, &(rr_check_in){.ranks = 1}, &grant);
     assert_int_equal(grant.count, 1);
@@ -75,14 +73,12 @@ static void sizes_batches_by_the_measured_pace(void **state) {
     rr_agenda_destroy(agenda);
 }
 
-static void a_larger_job_does_not_ask_more_often(void **state) {
-    (void)state;
+static void a_larger_job_does_not_ask_more_often(void **) {
     for (int ranks = 1; ranks <= 10000; ranks++)
         assert_true(ranks / rr_batch_seconds(ranks) < 1001);
 }
 
-static void grants_the_pool_in_turn_and_halts_when_it_is_full(void **state) {
-    (void)state;
+static void grants_the_pool_in_turn_and_halts_when_it_is_full(void **) {
     rr_agenda *agenda = uniform_agenda(100, 200);
     rr_agenda_answer(agenda, &(rr_check_in){.entries = 60}, &grant);
     assert_true(grant.offset == 100 && !grant.halt && grant.count == 0);
@@ -100,5 +96,5 @@ int main(void) {
         cmocka_unit_test(a_larger_job_does_not_ask_more_often),
         cmocka_unit_test(grants_the_pool_in_turn_and_halts_when_it_is_full),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -22,8 +22,7 @@ static void assert_in_box(const rr_network *net, int depth, double width, double
     assert_in_class(net, (rr_size){depth, width, nonzeros, 0});
 }
 
-static void composing_puts_relu_between(void **state) {
-    (void)state;
+static void composing_puts_relu_between(void **) {
     for (int trial = 0; trial < TRIALS; trial++) {
         rr_network first = random_network(3, between(&stream, 1, 3), 2),
                    second = random_network(2, between(&stream, 1, 3), 1),
@@ -40,12 +39,12 @@ static void composing_puts_relu_between(void **state) {
     }
 }
 
-static void parts_side_by_side_read_their_own_inputs(void **state) {
-    (void)state;
+static void parts_side_by_side_read_their_own_inputs(void **) {
     for (int trial = 0; trial < TRIALS; trial++) {
         const int depth = between(&stream, 1, 4), reads[] = {3, 0}, twice[] = {1, 1};
         rr_network a = random_network(2, depth, 2), b = random_network(2, depth, 1),
-                   all = rr_network_beside(4, 3, (rr_part[]){{&a, reads}, {&b, twice}, {&b, NULL}});
+                   all = rr_network_beside(4, 3,
+                                           (rr_part[]){{&a, reads}, {&b, twice}, {&b, nullptr}});
         double x[4], got[4], expected[4];
         random_point(&stream, 4, x);
         plain_outputs(&all, x, got);
@@ -59,8 +58,7 @@ static void parts_side_by_side_read_their_own_inputs(void **state) {
     }
 }
 
-static void padding_and_clamping_cost_what_they_state(void **state) {
-    (void)state;
+static void padding_and_clamping_cost_what_they_state(void **) {
     for (int trial = 0; trial < TRIALS; trial++) {
         rr_network net = random_network(3, between(&stream, 1, 3), 1),
                    padded = rr_network_copy(&net);
@@ -80,8 +78,7 @@ static void padding_and_clamping_cost_what_they_state(void **state) {
     }
 }
 
-static void scale_has_any_gain(void **state) {
-    (void)state;
+static void scale_has_any_gain(void **) {
     for (int trial = 0; trial < TRIALS; trial++) {
         const double gain = trial < 40 ? ldexp(1, trial - 3) : exp(30 * rr_random_uniform(&stream));
         const int layers = between(&stream, 1, 4);
@@ -111,8 +108,7 @@ static rr_network perturbed(const rr_network *net, double change, bool worst) {
 }
 
 /* In its sharp form, e L V / 2, which one map of ones attains at the corner x = 1. */
-static void lemma_4_12_bounds_a_perturbation(void **state) {
-    (void)state;
+static void lemma_4_12_bounds_a_perturbation(void **) {
     double nearest = 0;
     for (int trial = 0; trial < 5 * TRIALS; trial++) {
         const bool worst = trial % 2;
@@ -140,5 +136,5 @@ int main(void) {
         cmocka_unit_test(scale_has_any_gain),
         cmocka_unit_test(lemma_4_12_bounds_a_perturbation),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,7 +4,7 @@
 #include "plain_network.h"
 
 enum { POINTS = 40 };
-static const double ROUNDING = 1e-14;
+constexpr double ROUNDING = 1e-14;
 
 static rr_stream stream;
 
@@ -12,8 +12,7 @@ static double mult_at(const rr_network *mult, double x, double y) {
     return plain_value(mult, (double[]){x, y});
 }
 
-static void the_parabola_is_met_at_dyadic_points_and_missed_most_between(void **state) {
-    (void)state;
+static void the_parabola_is_met_at_dyadic_points_and_missed_most_between(void **) {
     for (int m = 1; m <= 8; m++) {
         rr_network net = rr_block_parabola(m);
         for (int i = 0; i <= 2 << m; i++) {
@@ -24,8 +23,7 @@ static void the_parabola_is_met_at_dyadic_points_and_missed_most_between(void **
     }
 }
 
-static void mult_has_the_properties_of_lemma_4_9(void **state) {
-    (void)state;
+static void mult_has_the_properties_of_lemma_4_9(void **) {
     for (int m = 1; m <= 20; m++) {
         rr_network net = rr_block_mult(m);
         assert_in_class(&net, rr_mult_size(m));
@@ -47,8 +45,7 @@ static void mult_has_the_properties_of_lemma_4_9(void **state) {
     }
 }
 
-static void products_are_within_lemma_4_10(void **state) {
-    (void)state;
+static void products_are_within_lemma_4_10(void **) {
     for (int factors = 2; factors <= 11; factors++) {
         const int m = between(&stream, 1, 10);
         const rr_size size = rr_product_size(factors, m);
@@ -88,8 +85,7 @@ static void check_monomials(int inputs, int degree, int m) {
     rr_monomials_free(&list);
 }
 
-static void monomials_are_within_lemma_4_10(void **state) {
-    (void)state;
+static void monomials_are_within_lemma_4_10(void **) {
     for (int inputs = 1; inputs <= 4; inputs++)
         for (int degree = 2; degree <= 6; degree++)
             check_monomials(inputs, degree, between(&stream, 1, 10));
@@ -116,15 +112,13 @@ static void check_hats(int inputs, int cells, int m) {
     rr_network_free(&net);
 }
 
-static void hats_are_close_and_keep_their_zeros(void **state) {
-    (void)state;
+static void hats_are_close_and_keep_their_zeros(void **) {
     for (int inputs = 1; inputs <= 4; inputs++)
         for (int cells = 1; cells <= 3; cells++) check_hats(inputs, cells, between(&stream, 1, 10));
 }
 
 /* The bounds of the parabola and of Mult are attained, so the search must come near them. */
-static void each_named_block_is_measured_within_its_plan(void **state) {
-    (void)state;
+static void each_named_block_is_measured_within_its_plan(void **) {
     const struct {
         rr_block block;
         double least_share;
@@ -159,5 +153,5 @@ int main(void) {
         cmocka_unit_test(hats_are_close_and_keep_their_zeros),
         cmocka_unit_test(each_named_block_is_measured_within_its_plan),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,6 +1,5 @@
 #include "check.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +15,7 @@ static bool loads(uint64_t key, size_t fit, int ranks) {
     rr_checkpoints *checkpoints = rr_checkpoints_open(&RR_ALONE, "out.h5", key);
     size_t size;
     char *state = rr_checkpoint_load(checkpoints, fit, ranks, &size);
-    const bool loaded = state != NULL;
+    const bool loaded = state != nullptr;
     if (loaded) {
         assert_int_equal(size, sizeof STATE);
         assert_string_equal(state, STATE);
@@ -26,8 +25,7 @@ static bool loads(uint64_t key, size_t fit, int ranks) {
     return loaded;
 }
 
-static int save_twice(void **state) {
-    (void)state;
+static int save_twice(void **) {
     rr_error err;
     rr_checkpoints *checkpoints = rr_checkpoints_open(&RR_ALONE, "out.h5", KEY);
     const bool saved = !rr_checkpoint_save(checkpoints, FIT, RANKS, "older", 5, &err) &&
@@ -36,14 +34,12 @@ static int save_twice(void **state) {
     return !saved;
 }
 
-static int leave_nothing(void **state) {
-    (void)state;
+static int leave_nothing(void **) {
     rr_checkpoints_remove("out.h5");
     return access("out.h5.checkpoints", F_OK) == 0;
 }
 
-static void serves_only_the_fit_that_saved_it(void **state) {
-    (void)state;
+static void serves_only_the_fit_that_saved_it(void **) {
     assert_true(loads(KEY, FIT, RANKS));
     assert_false(loads(KEY + 1, FIT, RANKS));
     assert_false(loads(KEY, FIT, RANKS + 1));
@@ -51,22 +47,20 @@ static void serves_only_the_fit_that_saved_it(void **state) {
     assert_false(loads(KEY, FIT + 1, RANKS));
 }
 
-static void ignores_a_changed_or_shortened_file(void **state) {
-    (void)state;
+static void ignores_a_changed_or_shortened_file(void **) {
     FILE *file = fopen(FILE_NAME, "r+b");
     assert_non_null(file);
     fputc('T', file);
     fclose(file);
     assert_false(loads(KEY, FIT, RANKS));
-    assert_int_equal(save_twice(NULL), 0);
+    assert_int_equal(save_twice(nullptr), 0);
     for (off_t size = sizeof STATE + 7; size >= 0; size--) {
         assert_int_equal(truncate(FILE_NAME, size), 0);
         assert_false(loads(KEY, FIT, RANKS));
     }
 }
 
-static void survives_a_save_that_was_cut_off(void **state) {
-    (void)state;
+static void survives_a_save_that_was_cut_off(void **) {
     FILE *file = fopen("out.h5.checkpoints/12.state.tmp", "wb");
     assert_non_null(file);
     fputs("half of a new", file);
@@ -85,6 +79,6 @@ int main(void) {
         cmocka_unit_test_setup_teardown(survives_a_save_that_was_cut_off, save_twice,
                                         leave_nothing),
     };
-    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    const int failed = cmocka_run_group_tests(tests, nullptr, nullptr);
     return rmdir(directory) != 0 || failed;
 }

@@ -4,7 +4,7 @@
 #include "plain_network.h"
 
 enum { MOST_INPUTS = 5, POINTS = 256 };
-static const double MEMORY = 1e9;
+constexpr double MEMORY = 1e9;
 
 static rr_stream stream;
 
@@ -63,13 +63,13 @@ static double waves_component(void *context, int layer, int component, const dou
 static void waves_evaluate(void *context, size_t count, const double *x, double *values) {
     const composition *c = context;
     for (size_t point = 0; point < count; point++) {
-        double in[MOST_INPUTS] = {0}, out[MOST_INPUTS] = {0}, own[MOST_INPUTS] = {0};
+        double in[MOST_INPUTS] = {}, out[MOST_INPUTS] = {}, own[MOST_INPUTS] = {};
         memcpy(in, x + point * c->function.shape.d[0], c->function.shape.d[0] * sizeof *x);
         for (int i = 0; i < c->function.shape.layers; i++) {
             for (int j = 0; j < rr_function_components(&c->function, i); j++) {
                 const wave *w = &c->waves[i][j];
                 for (int k = 0; k < w->inputs; k++) own[k] = in[w->reads[k]];
-                out[j] = wave_at(w, own, NULL);
+                out[j] = wave_at(w, own, nullptr);
             }
             memcpy(in, out, sizeof in);
         }
@@ -127,8 +127,7 @@ static double random_beta(void) {
     return betas[rr_random_below(&stream, RR_COUNT(betas))];
 }
 
-static void theorem_4_5_holds_over_random_classes(void **state) {
-    (void)state;
+static void theorem_4_5_holds_over_random_classes(void **) {
     for (int trial = 0; trial < 60; trial++) {
         const int d = 1 + trial % 4;
         const double beta = random_beta(), radius = exp2(between(&stream, -4, 8));
@@ -140,8 +139,7 @@ static void theorem_4_5_holds_over_random_classes(void **state) {
     }
 }
 
-static void lemma_4_17_holds_over_random_compositions(void **state) {
-    (void)state;
+static void lemma_4_17_holds_over_random_compositions(void **) {
     int informative = 0;
     for (int trial = 0; trial < 30; trial++) {
         rr_composition shape = {.layers = 2 + trial / 15, .radius = 1 + rr_random_uniform(&stream)};
@@ -160,8 +158,7 @@ static void lemma_4_17_holds_over_random_compositions(void **state) {
     assert_true(informative >= 10);
 }
 
-static void the_worked_composition_has_its_stated_size(void **state) {
-    (void)state;
+static void the_worked_composition_has_its_stated_size(void **) {
     const rr_composition shape = {2, {5, 2}, {1, 2}, {2, 4}, 1};
     composition c;
     draw(&c, shape, true, false);
@@ -172,8 +169,7 @@ static void the_worked_composition_has_its_stated_size(void **state) {
     assert_relative(size.error, 0.04397905610, 1e-9);
 }
 
-static void numerical_derivatives_match_exact_ones_up_to_the_boundary(void **state) {
-    (void)state;
+static void numerical_derivatives_match_exact_ones_up_to_the_boundary(void **) {
     for (int degree = 1; degree <= 5; degree++) {
         composition c;
         draw(&c, (rr_composition){1, {3}, {3}, {degree + 1}, 1}, true, false);
@@ -212,8 +208,7 @@ static rr_status plan_power(double power, double beta, double radius, rr_error *
     return rr_construct_plan(&function, &(rr_recipe){.cells = {4}}, MEMORY, &blueprint, err);
 }
 
-static void the_exact_norm_is_accepted_and_a_smaller_one_refused(void **state) {
-    (void)state;
+static void the_exact_norm_is_accepted_and_a_smaller_one_refused(void **) {
     static const double powers[] = {0.3, 1, 1.1, 1.5, 2, 2.5, 3, 4.5, 5.5};
     rr_error err;
     for (size_t i = 0; i < RR_COUNT(powers); i++) {
@@ -233,14 +228,12 @@ static void the_exact_norm_is_accepted_and_a_smaller_one_refused(void **state) {
 }
 
 /* Too narrow for the test of the class to see, but at a node of the grid. */
-static double spike(void *context, const double *x) {
-    (void)context;
+static double spike(void *, const double *x) {
     return fabs(x[0] - 1.0 / 7) < 1e-9 ? 50 : 0;
 }
 
-static void a_parameter_out_of_range_is_refused(void **state) {
-    (void)state;
-    rr_callback callback = {1, spike, NULL};
+static void a_parameter_out_of_range_is_refused(void **) {
+    rr_callback callback = {1, spike, nullptr};
     rr_function function = rr_function_of_callback(&callback, 1, 1);
     rr_blueprint blueprint;
     rr_construction built;
@@ -253,8 +246,7 @@ static void a_parameter_out_of_range_is_refused(void **state) {
 }
 
 /* Interpolating x^2 misses by 1/(4 M^2) at each midpoint, and nowhere by more. */
-static void the_search_finds_a_known_supremum(void **state) {
-    (void)state;
+static void the_search_finds_a_known_supremum(void **) {
     double power = 2;
     rr_callback callback = {1, power_of, &power};
     rr_function function = rr_function_of_callback(&callback, 2, NAN);
@@ -281,5 +273,5 @@ int main(void) {
         cmocka_unit_test(a_parameter_out_of_range_is_refused),
         cmocka_unit_test(the_search_finds_a_known_supremum),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,7 @@
 
 static void assert_reads_like_strtod(const char *text) {
     double value = NAN;
-    if (!rr_decimal_read(rr_cell_of(text), '.', &value) || value != strtod(text, NULL))
+    if (!rr_decimal_read(rr_cell_of(text), '.', &value) || value != strtod(text, nullptr))
         fail_msg("%s was read as %.17g", text, value);
 }
 
@@ -16,8 +16,7 @@ static double any_number(rr_stream *stream) {
     return rr_random_normal(stream) * pow(10, (double)rr_random_below(stream, 50) - 25);
 }
 
-static void reading_is_correctly_rounded(void **state) {
-    (void)state;
+static void reading_is_correctly_rounded(void **) {
     const char *hard[] = {"9007199254740993",
                           "9007199254740993.0000001",
                           "18446744073709551617",
@@ -42,15 +41,14 @@ static void reading_is_correctly_rounded(void **state) {
     }
 }
 
-static void writing_reads_back_exactly(void **state) {
-    (void)state;
+static void writing_reads_back_exactly(void **) {
     rr_stream stream = rr_stream_open(2, 0);
     char text[RR_DECIMAL_SIZE];
     for (int i = 0; i < 100000; i++) {
         const double power = pow(10, i % 30 - 10);
         const double value = i < 30 ? power : i < 60 ? nextafter(power, 0) : any_number(&stream);
         *rr_decimal_write(value, text) = 0;
-        if (strtod(text, NULL) != value) fail_msg("%.17g was written as %s", value, text);
+        if (strtod(text, nullptr) != value) fail_msg("%.17g was written as %s", value, text);
     }
     *rr_decimal_write(-1200, text) = 0;
     assert_string_equal(text, "-1200");
@@ -58,8 +56,7 @@ static void writing_reads_back_exactly(void **state) {
     assert_string_equal(text, "0.03125");
 }
 
-static void marks_and_groups(void **state) {
-    (void)state;
+static void marks_and_groups(void **) {
     const struct {
         const char *text;
         double point, comma;
@@ -94,5 +91,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(reading_is_correctly_rounded),
                                        cmocka_unit_test(writing_reads_back_exactly),
                                        cmocka_unit_test(marks_and_groups)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

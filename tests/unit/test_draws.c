@@ -15,10 +15,9 @@ static void assert_uniform(double *values, size_t stride) {
         assert_near(values[i * stride], (i + 0.5) / ROWS, 2.23 / sqrt(ROWS));
 }
 
-static void a_row_holds_the_numbers_of_its_stream(void **state) {
-    (void)state;
-    double all[D], some[D] = {0};
-    rr_random_uniforms(5, 9, NULL, D, all);
+static void a_row_holds_the_numbers_of_its_stream(void **) {
+    double all[D], some[D] = {};
+    rr_random_uniforms(5, 9, nullptr, D, all);
     rr_random_uniforms(5, 9, (const int[]){1, 2, 4, 5}, 4, some);
     rr_stream stream = rr_stream_open(5, 9);
     for (int j = 0; j < D; j++) {
@@ -27,8 +26,7 @@ static void a_row_holds_the_numbers_of_its_stream(void **state) {
     }
 }
 
-static void designs_follow_their_laws(void **state) {
-    (void)state;
+static void designs_follow_their_laws(void **) {
     rr_problem problem = formula_problem("x2", D);
     problem.design.ratio = 3;
     problem.design.mean = 5, problem.design.sd = 2, problem.design.correlation = 0.6;
@@ -52,8 +50,7 @@ static void designs_follow_their_laws(void **state) {
 }
 
 /* On a curve, rows that are neighbours in x1 are neighbours in every input. */
-static void a_manifold_has_its_dimension(void **state) {
-    (void)state;
+static void a_manifold_has_its_dimension(void **) {
     rr_problem problem = formula_problem("x1", D);
     problem.design.law = RR_DESIGN_MANIFOLD;
     drawn_rows rows = draw_rows(&problem, 0, 1000);
@@ -73,13 +70,12 @@ static double noise_cdf(rr_noise_law law, double u) {
     return 0.9 * gsl_cdf_ugaussian_P(u) + 0.1 * gsl_cdf_gaussian_P(u, 10);
 }
 
-static void noise_follows_its_law(void **state) {
-    (void)state;
+static void noise_follows_its_law(void **) {
     const double variance[] = {1, 3, 2, 10.9};
     for (int i = 0; i < 8; i++) {
         rr_problem problem = formula_problem("x1", 2);
         const rr_noise_law law = problem.noise.law = (rr_noise_law)(i / 2);
-        problem.noise.scale = i % 2 ? "0.1 + x2" : NULL;
+        problem.noise.scale = i % 2 ? "0.1 + x2" : nullptr;
         problem.noise.sd = i % 2 ? NAN : 2;
         drawn_rows rows = draw_rows(&problem, 0, ROWS);
         for (size_t k = 0; k < ROWS; k++) {
@@ -93,8 +89,7 @@ static void noise_follows_its_law(void **state) {
     }
 }
 
-static void noise_can_follow_the_signal(void **state) {
-    (void)state;
+static void noise_can_follow_the_signal(void **) {
     const double size[] = {1, 6 / sqrt(12), 3, 6 / sqrt(3)};
     rr_problem problem = formula_problem("6*x1", 1);
     problem.noise.sd = 0.5;
@@ -110,8 +105,7 @@ static void noise_can_follow_the_signal(void **state) {
     free_rows(&rows);
 }
 
-static void shares_and_columns_change_no_value(void **state) {
-    (void)state;
+static void shares_and_columns_change_no_value(void **) {
     enum { COUNT = 300 };
     const bool columns[D] = {false, true, false, false, false, true, true};
     for (int i = 0; i < 5; i++) {
@@ -126,21 +120,20 @@ static void shares_and_columns_change_no_value(void **state) {
         rr_rows share = {
             .first = 2, .stride = 3, .count = COUNT, .columns = columns, .packed = i % 2};
         rr_error err;
-        assert_int_equal(rr_model_draw(model, &share, x, y, NULL, &err), RR_OK);
+        assert_int_equal(rr_model_draw(model, &share, x, y, nullptr, &err), RR_OK);
         for (size_t k = 0; k < COUNT; k++) {
             assert_near(y[k], all.y[2 + 3 * k], 0);
             assert_near(share.packed ? x[3 * k + 1] : x[D * k + 5], all.x[(2 + 3 * k) * D + 5], 0);
         }
         share.test = true;
-        assert_int_equal(rr_model_draw(model, &share, NULL, y, NULL, &err), RR_OK);
+        assert_int_equal(rr_model_draw(model, &share, nullptr, y, nullptr, &err), RR_OK);
         assert_true(y[0] != all.y[2]);
         rr_model_destroy(model);
         free_rows(&all);
     }
 }
 
-static void keys_follow_the_content(void **state) {
-    (void)state;
+static void keys_follow_the_content(void **) {
     const rr_interval ranges[] = {{0, 1}, {0, 1}};
     const rr_problem plain = formula_problem("x1^2 + 0.5*x2", 0);
     rr_problem other = formula_problem("X1**2+.50*x[2]", 2);
@@ -160,8 +153,7 @@ static void keys_follow_the_content(void **state) {
         assert_int_not_equal(facts_of(&changed[i]).key, key);
 }
 
-static void a_replicate_follows_one_function(void **state) {
-    (void)state;
+static void a_replicate_follows_one_function(void **) {
     const struct {
         uint64_t seed, replicate;
         double n, noise;
@@ -180,17 +172,16 @@ static void a_replicate_follows_one_function(void **state) {
 }
 
 /* The probes miss so narrow a gap; the draw must not. */
-static void a_late_nan_fails_the_draw(void **state) {
-    (void)state;
+static void a_late_nan_fails_the_draw(void **) {
     const rr_problem problem = formula_problem("sqrt(abs(x1 - 0.3) - 1e-4)", 1);
     const rr_facts facts = facts_of(&problem);
     rr_model *model = rr_model_create(&problem, &facts, 1, 0, 1e5);
     double *f0 = RR_NEW(double, 100000);
     rr_error err;
     assert_int_equal(
-        rr_model_draw(model, &(rr_rows){.stride = 1, .count = 100000}, NULL, NULL, f0, &err),
+        rr_model_draw(model, &(rr_rows){.stride = 1, .count = 100000}, nullptr, nullptr, f0, &err),
         RR_FAILED);
-    assert_near(strtod(strchr(err.text, '=') + 1, NULL), 0.3, 1e-4);
+    assert_near(strtod(strchr(err.text, '=') + 1, nullptr), 0.3, 1e-4);
     free(f0);
     rr_model_destroy(model);
 }
@@ -207,5 +198,5 @@ int main(void) {
         cmocka_unit_test(a_replicate_follows_one_function),
         cmocka_unit_test(a_late_nan_fails_the_draw),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

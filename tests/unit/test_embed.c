@@ -22,8 +22,7 @@ static void assert_same_function(const rr_training *t, const rr_sample *sample,
 }
 
 /* Roomy, narrow and deep, shallow and wide, and with no layer to spare. */
-static void the_embedding_is_exact_and_in_the_class(void **state) {
-    (void)state;
+static void the_embedding_is_exact_and_in_the_class(void **) {
     const double scales[] = {1e-6, 1, 30, 1e9};
     for (uint64_t k = 0; k < 64; k++) {
         const int hidden = (int)(k % 4), kind = (int)(k / 16);
@@ -33,7 +32,7 @@ static void the_embedding_is_exact_and_in_the_class(void **state) {
                                     {RR_MAX(hidden + 1, 2), 1e5, 1e6, NAN}};
         const double scale = scales[k / 4 % (kind < 2 ? 4 : 3)];
         const rr_sample sample = random_sample(&alone, INPUTS, ROWS, scale);
-        rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+        rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
         rr_stream stream = rr_stream_open(4, k);
         rr_trunk trunk =
             random_trunk(&stream, INPUTS, hidden, kind == 1 ? 30 : 6,
@@ -56,10 +55,9 @@ static void the_embedding_is_exact_and_in_the_class(void **state) {
     }
 }
 
-static void a_floor_saves_non_zeros_and_changes_nothing_above_it(void **state) {
-    (void)state;
+static void a_floor_saves_non_zeros_and_changes_nothing_above_it(void **) {
     const rr_sample sample = random_sample(&alone, INPUTS, ROWS, 100);
-    rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+    rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
     t.y.centre = 0; /* So that the floor is reached. */
     for (uint64_t k = 0; k < 8; k++) {
         rr_stream stream = rr_stream_open(8, k);
@@ -80,10 +78,9 @@ static void a_floor_saves_non_zeros_and_changes_nothing_above_it(void **state) {
     free_sample(&sample);
 }
 
-static void sharpening_stays_near_its_tolerance(void **state) {
-    (void)state;
+static void sharpening_stays_near_its_tolerance(void **) {
     const rr_sample sample = random_sample(&alone, INPUTS, ROWS, 1);
-    rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+    rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
     for (uint64_t k = 0; k < 18; k++) {
         rr_stream stream = rr_stream_open(5, k);
         rr_trunk rounded =
@@ -109,10 +106,9 @@ static void sharpening_stays_near_its_tolerance(void **state) {
     free_sample(&sample);
 }
 
-static void a_mean_of_trunks_is_the_mean_of_their_outputs(void **state) {
-    (void)state;
+static void a_mean_of_trunks_is_the_mean_of_their_outputs(void **) {
     const rr_sample sample = random_sample(&alone, INPUTS, ROWS, 1);
-    rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+    rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
     rr_stream stream = rr_stream_open(6, 0);
     const rr_trunk parts[2] = {random_trunk(&stream, INPUTS, 1, 5, 0.3, 0.5, 0),
                                random_trunk(&stream, INPUTS, 3, 5, 0.3, 0.5, 0)};

@@ -12,8 +12,7 @@ static double value_of(const rr_problem *problem, const double *point) {
     return value;
 }
 
-static void spellings_agree_with_c(void **state) {
-    (void)state;
+static void spellings_agree_with_c(void **) {
     double sum = 0, squares = 0, product = 1, weighted = 0, chain = 0;
     for (int i = 0; i < 7; i++) {
         sum += x[i], squares += x[i] * x[i], product *= x[i], weighted += x[i] / (i + 1);
@@ -50,8 +49,7 @@ static void spellings_agree_with_c(void **state) {
     }
 }
 
-static void mistakes_name_their_cause(void **state) {
-    (void)state;
+static void mistakes_name_their_cause(void **) {
     const char *const cases[][2] = {
         {"", "empty"},
         {"x1 +", "near 'x1+'"},
@@ -88,8 +86,7 @@ static void mistakes_name_their_cause(void **state) {
     }
 }
 
-static void d_is_the_last_input_named(void **state) {
-    (void)state;
+static void d_is_the_last_input_named(void **) {
     rr_problem problem = formula_problem("log(x4) + 1/x2", 0);
     assert_int_equal(facts_of(&problem).inputs, 4);
     problem.target.formula = "sin(x)";
@@ -98,8 +95,7 @@ static void d_is_the_last_input_named(void **state) {
     refusal(&problem, 100, "formula", "needs d");
 }
 
-static void long_sums_are_cut_into_steps(void **state) {
-    (void)state;
+static void long_sums_are_cut_into_steps(void **) {
     enum { D = 2000 };
     double point[D], expected = 0;
     for (int i = 0; i < D; i++) point[i] = (i + 0.5) / D, expected += sin(point[i] - 0.25) / D;
@@ -107,8 +103,7 @@ static void long_sums_are_cut_into_steps(void **state) {
     assert_relative(value_of(&problem, point), expected, 1e-12);
 }
 
-static void let_names_parts_in_any_order(void **state) {
-    (void)state;
+static void let_names_parts_in_any_order(void **) {
     rr_definition let[] = {{"u", "S^2 + x1"}, {"S", "x1 + x2"}};
     rr_problem problem = formula_problem("u/S", 0);
     problem.target.let = let;
@@ -120,8 +115,7 @@ static void let_names_parts_in_any_order(void **state) {
     assert_int_equal(refusal(&problem, 100, "let", "not that of an input").item, 1);
 }
 
-static void a_declared_class_is_checked(void **state) {
-    (void)state;
+static void a_declared_class_is_checked(void **) {
     rr_problem problem = formula_problem("3*x1*x2", 4);
     problem.target.beta = 2;
     problem.target.t = 1;
@@ -136,10 +130,9 @@ static void a_declared_class_is_checked(void **state) {
     assert_near(facts.composition.radius, 200, 0);
 }
 
-static void components_are_composed(void **state) {
-    (void)state;
+static void components_are_composed(void **) {
     const char *inner[] = {"x1^2", "sin(x3)"}, *outer[] = {"sqrt(x1*x2)"};
-    rr_problem problem = formula_problem(NULL, 7);
+    rr_problem problem = formula_problem(nullptr, 7);
     problem.target.layer_count = 2;
     problem.target.layers[0] = (rr_layer_spec){0, 1, 2, 2, inner, {0, 1}};
     problem.target.layers[1] = (rr_layer_spec){0, 0, 0.5, 1, outer, {0, 1}};
@@ -159,5 +152,5 @@ int main(void) {
         cmocka_unit_test(a_declared_class_is_checked),
         cmocka_unit_test(components_are_composed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

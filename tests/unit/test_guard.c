@@ -17,15 +17,13 @@ static void spin(void *calls) {
     for (volatile int *forever = calls;;) *forever = 1;
 }
 
-static void test_a_sound_reading_happens_once(void **state) {
-    (void)state;
+static void test_a_sound_reading_happens_once(void **) {
     int calls = 0;
     assert_true(rr_guard_read("file", count, &calls));
     assert_int_equal(calls, 1);
 }
 
-static void test_a_crash_and_an_endless_loop_are_refused(void **state) {
-    (void)state;
+static void test_a_crash_and_an_endless_loop_are_refused(void **) {
     int calls = 0;
     assert_false(rr_guard_read("file", crash, &calls));
     assert_false(rr_guard_read("file", spin, &calls));
@@ -37,5 +35,5 @@ int main(void) {
         cmocka_unit_test(test_a_sound_reading_happens_once),
         cmocka_unit_test(test_a_crash_and_an_endless_loop_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -39,10 +39,9 @@ static void check_gradient(const rr_training *t, const rr_sample *sample, const 
 }
 
 /* Sparse, full and mixed layers; every tile size; ragged and wrapping batches. */
-static void gradients_match_finite_differences(void **state) {
-    (void)state;
+static void gradients_match_finite_differences(void **) {
     const rr_sample sample = random_sample(&alone, INPUTS, ROWS, 1);
-    rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+    rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
     const size_t batches[] = {1, 13, 31, 70, 150};
     for (uint64_t k = 0; k < 20; k++) {
         rr_stream stream = rr_stream_open(1, k);
@@ -55,10 +54,9 @@ static void gradients_match_finite_differences(void **state) {
     free_sample(&sample);
 }
 
-static void sensitivities_match_finite_differences(void **state) {
-    (void)state;
+static void sensitivities_match_finite_differences(void **) {
     const rr_sample sample = random_sample(&alone, INPUTS, ROWS, 1);
-    rr_training t = rr_training_create(&alone, &sample, &(rr_request){0});
+    rr_training t = rr_training_create(&alone, &sample, &(rr_request){});
     rr_stream stream = rr_stream_open(2, 0);
     rr_trunk trunk = random_trunk(&stream, INPUTS, 3, 7, 1, 0, 0.5f);
     const rr_graph *graph = &trunk.graph;
@@ -84,8 +82,7 @@ static void sensitivities_match_finite_differences(void **state) {
     free_sample(&sample);
 }
 
-static void the_update_is_proximal_adam(void **state) {
-    (void)state;
+static void the_update_is_proximal_adam(void **) {
     enum { COUNT = 37, ARRAYS = 6 };
     float *arrays[ARRAYS], before[ARRAYS][COUNT];
     rr_stream stream = rr_stream_open(3, 0);

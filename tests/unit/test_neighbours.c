@@ -58,8 +58,7 @@ static void check_search(size_t n, int d, double levels, bool tree) {
     free_sample(&queries);
 }
 
-static void the_tree_finds_the_nearest(void **state) {
-    (void)state;
+static void the_tree_finds_the_nearest(void **) {
     check_search(5, 1, 0, true);
     check_search(65, 1, 0, true);
     check_search(1025, 2, 0, true);
@@ -68,8 +67,7 @@ static void the_tree_finds_the_nearest(void **state) {
     check_search(300, 2, 1, true);
 }
 
-static void matrix_products_find_the_nearest(void **state) {
-    (void)state;
+static void matrix_products_find_the_nearest(void **) {
     check_search(3, 40, 0, false);
     check_search(520, 12, 0, false);
     check_search(300, 6, 2, false);
@@ -124,8 +122,7 @@ static size_t check_tuning(recipe from) {
     return k;
 }
 
-static void knn_minimises_the_leave_one_out_error(void **state) {
-    (void)state;
+static void knn_minimises_the_leave_one_out_error(void **) {
     check_tuning((recipe){500, 2, wave, 0.5});
     check_tuning((recipe){400, 9, wave, 0.5});
     assert_true(check_tuning((recipe){300, 1, wave, 0}) <= 4);
@@ -138,5 +135,5 @@ int main(void) {
         cmocka_unit_test(matrix_products_find_the_nearest),
         cmocka_unit_test(knn_minimises_the_leave_one_out_error),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

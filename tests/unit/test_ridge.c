@@ -29,7 +29,7 @@ static double *reference(const rr_sample *sample, size_t n, double sharpness, do
         gsl_matrix_set(system, n, i, 1);
         a->data[i] = sample->y[i];
     }
-    gsl_linalg_LU_decomp(system, order, &(int){0});
+    gsl_linalg_LU_decomp(system, order, &(int){});
     gsl_linalg_LU_svx(system, order, a);
     double *out = RR_NEW(double, at->rows);
     for (size_t t = 0; t < at->rows; t++) {
@@ -66,7 +66,7 @@ static double error_by_refitting(rr_sample *sample, double strength) {
 /* No strength from 10^weakest up does better. */
 static void check_ridge(recipe from, int weakest) {
     rr_sample sample = draw(&RR_ALONE, from, 3), test = draw_test(from, 300);
-    const rr_features inputs = {from.d, from.d, NULL, NULL};
+    const rr_features inputs = {from.d, from.d, nullptr, nullptr};
     const rr_ridge ridge = rr_ridge_fit(&(rr_journal){.group = &RR_ALONE}, &sample, &inputs);
     assert_relative(ridge.score, error_by_refitting(&sample, ridge.strength), 1e-9);
     for (int power = weakest; power <= 3; power++)
@@ -84,18 +84,16 @@ static void check_ridge(recipe from, int weakest) {
     free_sample(&test);
 }
 
-static void linear_minimises_the_error_of_refitting(void **state) {
-    (void)state;
+static void linear_minimises_the_error_of_refitting(void **) {
     check_ridge((recipe){40, 5, plane, 0.5}, -4);
     /* A weaker penalty would all but interpolate, which the fit does not allow. */
     check_ridge((recipe){40, 60, plane, 0.3}, 0);
 }
 
 /* One more row changes the score from leave-one-out to its generalised form. */
-static void the_two_scores_agree(void **state) {
-    (void)state;
+static void the_two_scores_agree(void **) {
     rr_sample sample = draw(&RR_ALONE, (recipe){5001, 300, plane, 4}, 4);
-    const rr_features inputs = {300, 300, NULL, NULL};
+    const rr_features inputs = {300, 300, nullptr, nullptr};
     const rr_sample fewer = rr_rows_first(&RR_ALONE, &sample, 5000);
     const rr_ridge exact = rr_ridge_fit(&(rr_journal){.group = &RR_ALONE}, &fewer, &inputs);
     const rr_ridge generalised = rr_ridge_fit(&(rr_journal){.group = &RR_ALONE}, &sample, &inputs);
@@ -113,7 +111,7 @@ static double ripple(const double *x, int d) {
 /* The reference takes the one setting of a grid that has the least mean risk. */
 static void check_kernel(recipe from) {
     enum { DRAWS = 10, SHARPNESSES = 9, STRENGTHS = 8 };
-    double risk = 0, risks[SHARPNESSES][STRENGTHS] = {{0}}, least = INFINITY;
+    double risk = 0, risks[SHARPNESSES][STRENGTHS] = {{}}, least = INFINITY;
     rr_sample test = draw_test(from, 100);
     for (int key = 0; key < DRAWS; key++) {
         rr_sample sample = draw(&RR_ALONE, from, key);
@@ -133,8 +131,7 @@ static void check_kernel(recipe from) {
     free_sample(&test);
 }
 
-static void kernel_is_near_its_best_setting(void **state) {
-    (void)state;
+static void kernel_is_near_its_best_setting(void **) {
     check_kernel((recipe){210, 2, wave, 0.1});
     check_kernel((recipe){150, 8, wave, 0.1});
     check_kernel((recipe){150, 1, ripple, 0.3});
@@ -146,9 +143,9 @@ int main(void) {
         cmocka_unit_test(the_two_scores_agree),
         cmocka_unit_test(kernel_is_near_its_best_setting),
     };
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     openblas_set_num_threads(1);
-    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    const int failed = cmocka_run_group_tests(tests, nullptr, nullptr);
     MPI_Finalize();
     return failed;
 }

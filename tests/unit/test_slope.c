@@ -7,7 +7,7 @@
 #include "sweep/slope.h"
 
 enum { CURVES = 600, SIZES = 4 };
-static const double TRUE_SLOPE = -0.6;
+constexpr double TRUE_SLOPE = -0.6;
 
 /* A replicate has its own level and tilt, so its points are correlated. Every `gap`th fit is not
  * done; 0 for none. */
@@ -42,8 +42,7 @@ static double coverage(size_t replicates, size_t gap) {
     return covered / CURVES;
 }
 
-static void intervals_cover_as_stated(void **state) {
-    (void)state;
+static void intervals_cover_as_stated(void **) {
     const size_t cases[][2] = {{3, 0}, {5, 0}, {20, 0}, {20, 7}};
     for (size_t i = 0; i < RR_COUNT(cases); i++) {
         const double share = coverage(cases[i][0], cases[i][1]);
@@ -52,8 +51,7 @@ static void intervals_cover_as_stated(void **state) {
     }
 }
 
-static void a_risk_of_zero_or_one_size_gives_no_slope(void **state) {
-    (void)state;
+static void a_risk_of_zero_or_one_size_gives_no_slope(void **) {
     const double risks[] = {0.5, 0, 0.5, 0.4};
     const int64_t sizes[] = {10, 20, 30, 30};
     rr_contents contents = rr_contents_create(RR_CONSTRUCT_FILE, 2, 4);
@@ -70,5 +68,5 @@ int main(void) {
         cmocka_unit_test(intervals_cover_as_stated),
         cmocka_unit_test(a_risk_of_zero_or_one_size_gives_no_slope),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -5,8 +5,7 @@
 #include "base/memory.h"
 #include "sweep/stop.h"
 
-static void reads_times_as_people_and_slurm_write_them(void **state) {
-    (void)state;
+static void reads_times_as_people_and_slurm_write_them(void **) {
     static const struct {
         const char *text;
         double seconds;
@@ -21,8 +20,7 @@ static void reads_times_as_people_and_slurm_write_them(void **state) {
     for (size_t i = 0; i < RR_COUNT(bad); i++) assert_true(isnan(rr_parse_duration(bad[i])));
 }
 
-static void names_what_asked_for_the_stop(void **state) {
-    (void)state;
+static void names_what_asked_for_the_stop(void **) {
     rr_error err;
     assert_int_equal(rr_stop_arm("1d", &err), RR_OK);
     assert_int_equal(rr_stop_wanted(), RR_STOP_NONE);
@@ -37,5 +35,5 @@ int main(void) {
         cmocka_unit_test(reads_times_as_people_and_slurm_write_them),
         cmocka_unit_test(names_what_asked_for_the_stop),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

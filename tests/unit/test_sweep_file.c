@@ -14,13 +14,13 @@
 static rr_sweep parse_with(const char *text, const char *override) {
     rr_sweep sweep;
     rr_error err;
-    if (rr_sweep_parse("s.yaml", text, &override, override != NULL, &sweep, &err) != RR_OK)
+    if (rr_sweep_parse("s.yaml", text, &override, override != nullptr, &sweep, &err) != RR_OK)
         fail_msg("%s\n%s", err.text, text);
     return sweep;
 }
 
 static uint64_t key_of(const char *text, const char *override) {
-    rr_sweep sweep = parse_with(text, override), again = parse_with(sweep.settings, NULL);
+    rr_sweep sweep = parse_with(text, override), again = parse_with(sweep.settings, nullptr);
     const uint64_t key = sweep.key;
     assert_int_equal(again.key, key);
     assert_string_equal(again.settings, sweep.settings);
@@ -32,21 +32,20 @@ static uint64_t key_of(const char *text, const char *override) {
 static void assert_refused(const char *text, const char *override, const char *message) {
     rr_sweep sweep;
     rr_error err = {""};
-    rr_status status = rr_sweep_parse("s.yaml", text, &override, override != NULL, &sweep, &err);
+    rr_status status = rr_sweep_parse("s.yaml", text, &override, override != nullptr, &sweep, &err);
     if (status == RR_OK) status = rr_sweep_check_sampling(&sweep, &err);
     rr_sweep_free(&sweep);
     if (status != RR_BAD_INPUT || !strstr(err.text, message))
         fail_msg("expected \"%s\", got \"%s\"", message, err.text);
 }
 
-static void expands_the_grid(void **state) {
-    (void)state;
+static void expands_the_grid(void **) {
     rr_sweep sweep = parse_with("n: [1e3, {from: 256, to: 2^10}, 256]\n"
                                 "targets:\n"
                                 "  - {family: rough, d: [1, 5], t: [1, 2], beta: [1, 1.0]}\n"
                                 "estimator: [sparse, linear]\n"
                                 "network: {sparsity: [theory, 50]}\n",
-                                NULL);
+                                nullptr);
     const double sizes[] = {256, 512, 1000, 1024};
     assert_int_equal(sweep.size_count, 4);
     assert_memory_equal(sweep.sizes, sizes, sizeof sizes);
@@ -64,8 +63,7 @@ static void expands_the_grid(void **state) {
     rr_sweep_free(&sweep);
 }
 
-static void reaches_layers_and_lists(void **state) {
-    (void)state;
+static void reaches_layers_and_lists(void **) {
     rr_sweep sweep = parse_with("n: 10\n"
                                 "targets:\n"
                                 "- family: rough\n"
@@ -74,7 +72,7 @@ static void reaches_layers_and_lists(void **state) {
                                 "   design: {ranges: [[0, 40pi], [-1, 1]]}}\n"
                                 "design: {low: 0, high: 2}\n"
                                 "noise: [{law: t, df: 5}, laplace]\n",
-                                NULL);
+                                nullptr);
     assert_int_equal(sweep.curve_count, 6);
     assert_string_equal(sweep.curves[1].label, "rough layers.1.beta=0.5 noise.law=laplace");
     assert_near(sweep.curves[2].problem.target.layers[1].beta, 1.0 / 3, 0);
@@ -86,15 +84,14 @@ static void reaches_layers_and_lists(void **state) {
     assert_int_equal(own->design.range_count, 2);
     assert_near(own->design.ranges[0].high, 40 * M_PI, 0);
     assert_string_equal(own->target.let[0].formula, "x1");
-    assert_int_equal(key_of(sweep.text, NULL), sweep.key);
+    assert_int_equal(key_of(sweep.text, nullptr), sweep.key);
     rr_sweep_free(&sweep);
 }
 
-static void typing_does_not_change_the_sweep(void **state) {
-    (void)state;
+static void typing_does_not_change_the_sweep(void **) {
     const uint64_t key = key_of("n: [1024, 10000]\ntargets: [{family: rough, d: 3}]\n"
                                 "noise: {sd: [0.1, 0.2, 0.3]}\ntest_points: 50\n",
-                                NULL);
+                                nullptr);
     const char *same[] = {
         "\xEF\xBB\xBF# A study\r\n---\r\nTest-Points: '50'\r\nN: [1e4, 2^10]\r\n\r\nTARGETS:\r\n"
         "\t- Family: ROUGH\r\n\t  D:\t\"3\"\r\nnoise.sd: [.1, .2, .3]\r\n...\r\n",
@@ -103,11 +100,10 @@ static void typing_does_not_change_the_sweep(void **state) {
         "noise: {law: normal, sd: {from: 0.1, to: 0.3, step: 0.1}}\ntest points: [50]\n",
         "n:\n- 1024\n- 10^4\ntargets:\n\t- &a {family: rough, d:3}\n\t- <<: *a\n\t\tq: 0\n"
         "noise: [{sd: 0.1}, {sd: [0.2, 0.3]}]\ntest_points: 5e1\nnetwork:\n"};
-    for (size_t i = 0; i < RR_COUNT(same); i++) assert_int_equal(key_of(same[i], NULL), key);
+    for (size_t i = 0; i < RR_COUNT(same); i++) assert_int_equal(key_of(same[i], nullptr), key);
 }
 
-static void overrides_act_like_the_file(void **state) {
-    (void)state;
+static void overrides_act_like_the_file(void **) {
     const char *pairs[][3] = {
         {ROUGH, "seed=2", ROUGH "seed: 2"},
         {ROUGH "network: {depth: 5}", "network.effort = fast",
@@ -125,75 +121,71 @@ static void overrides_act_like_the_file(void **state) {
         {ROUGH "noise: gaussian", "design.law=normal", ROUGH "design: gaussian"},
         {ROUGH, "keep_networks=none", ROUGH "keep_networks: 0"}};
     for (size_t i = 0; i < RR_COUNT(pairs); i++) {
-        assert_int_equal(key_of(pairs[i][0], pairs[i][1]), key_of(pairs[i][2], NULL));
-        assert_int_not_equal(key_of(pairs[i][0], pairs[i][1]), key_of(pairs[i][0], NULL));
+        assert_int_equal(key_of(pairs[i][0], pairs[i][1]), key_of(pairs[i][2], nullptr));
+        assert_int_not_equal(key_of(pairs[i][0], pairs[i][1]), key_of(pairs[i][0], nullptr));
     }
 }
 
-static void names_line_and_cause(void **state) {
-    (void)state;
+static void names_line_and_cause(void **) {
     const char *cases[][3] = {
-        {ROUGH "replicats: 3", NULL,
+        {ROUGH "replicats: 3", nullptr,
          "s.yaml:3: unknown key 'replicats'; did you mean 'replicates'?"},
-        {ROUGH "noise: {sigma: 1}", NULL, "unknown key 'sigma'; did you mean 'sd'?"},
-        {ROUGH "network: {N: 9}", NULL, "did you mean 'width'?"},
-        {ROUGH "beta: 2", NULL, "unknown key 'beta'; it belongs in a target"},
-        {ROUGH "noise: 0.5", NULL, "write {sd: ...}"},
-        {ROUGH "noise: {sd: 1 + x1}", NULL, "'noise.scale'"},
-        {"n: 5\ntargets: [x1*x2]", NULL, "'formula: ...'"},
-        {ROUGH "effort: fast", NULL, "did you mean 'network.effort'?"},
-        {ROUGH "N: 5", NULL, "s.yaml:3: 'n' is repeated; it is also on line 1"},
-        {ROUGH "estimator:\n- sparse\n- kernal", NULL, "s.yaml:5: 'estimator' takes"},
-        {ROUGH "estimator: kernal", NULL, "did you mean 'kernel'?"},
-        {ROUGH "replicates: 2.5", NULL, "a whole number from 1"},
-        {ROUGH "replicates: 1.000", NULL, "could be 1 or 1000"},
-        {ROUGH "replicates: 1,000", NULL, "without commas"},
-        {ROUGH "replicates: [1, 2]", NULL, "cannot be an axis"},
-        {ROUGH "replicates:5\nseed: 1", NULL, "s.yaml:3: expected 'key: value'"},
-        {ROUGH "noise: {df: 4}", NULL, "s.yaml:3: 'noise.df' means nothing to the law 'normal'"},
-        {ROUGH "noise: {sd: .nan}", NULL, "'noise.sd' takes"},
-        {ROUGH "---\nn: 5", NULL, "second document"},
+        {ROUGH "noise: {sigma: 1}", nullptr, "unknown key 'sigma'; did you mean 'sd'?"},
+        {ROUGH "network: {N: 9}", nullptr, "did you mean 'width'?"},
+        {ROUGH "beta: 2", nullptr, "unknown key 'beta'; it belongs in a target"},
+        {ROUGH "noise: 0.5", nullptr, "write {sd: ...}"},
+        {ROUGH "noise: {sd: 1 + x1}", nullptr, "'noise.scale'"},
+        {"n: 5\ntargets: [x1*x2]", nullptr, "'formula: ...'"},
+        {ROUGH "effort: fast", nullptr, "did you mean 'network.effort'?"},
+        {ROUGH "N: 5", nullptr, "s.yaml:3: 'n' is repeated; it is also on line 1"},
+        {ROUGH "estimator:\n- sparse\n- kernal", nullptr, "s.yaml:5: 'estimator' takes"},
+        {ROUGH "estimator: kernal", nullptr, "did you mean 'kernel'?"},
+        {ROUGH "replicates: 2.5", nullptr, "a whole number from 1"},
+        {ROUGH "replicates: 1.000", nullptr, "could be 1 or 1000"},
+        {ROUGH "replicates: 1,000", nullptr, "without commas"},
+        {ROUGH "replicates: [1, 2]", nullptr, "cannot be an axis"},
+        {ROUGH "replicates:5\nseed: 1", nullptr, "s.yaml:3: expected 'key: value'"},
+        {ROUGH "noise: {df: 4}", nullptr, "s.yaml:3: 'noise.df' means nothing to the law 'normal'"},
+        {ROUGH "noise: {sd: .nan}", nullptr, "'noise.sd' takes"},
+        {ROUGH "---\nn: 5", nullptr, "second document"},
         {ROUGH, "n=[]", "--set n=[]: 'n' takes"},
         {ROUGH, "n={from: 9, to: 3}", "above 'to'"},
         {ROUGH, "targets.2.d=1", "no entry '2'"},
         {ROUGH, "seed", "expected key=value"},
-        {"n: 5", NULL, "'targets' is missing"},
-        {"targets: rough", NULL, "'n' is missing"},
-        {"n: 5\ntargets:\n- family: rough\n  d: 2\n  t: 3", NULL, "s.yaml:5: "},
-        {"n: 5\ntargets:\n- d: 2\n  formula: log(x1 - 2)", NULL, "s.yaml:4: "},
-        {"n: 5\ntargets: [{formula: min(x1, x2)}]", NULL, "quote a formula"}};
+        {"n: 5", nullptr, "'targets' is missing"},
+        {"targets: rough", nullptr, "'n' is missing"},
+        {"n: 5\ntargets:\n- family: rough\n  d: 2\n  t: 3", nullptr, "s.yaml:5: "},
+        {"n: 5\ntargets:\n- d: 2\n  formula: log(x1 - 2)", nullptr, "s.yaml:4: "},
+        {"n: 5\ntargets: [{formula: min(x1, x2)}]", nullptr, "quote a formula"}};
     for (size_t i = 0; i < RR_COUNT(cases); i++)
         assert_refused(cases[i][0], cases[i][1], cases[i][2]);
 }
 
-static void only_sampling_limits_n(void **state) {
-    (void)state;
+static void only_sampling_limits_n(void **) {
     rr_sweep sweep = parse_with(ROUGH, "n=1e18");
     assert_near(sweep.sizes[0], 1e18, 0);
     rr_sweep_free(&sweep);
     assert_refused(ROUGH, "n=1e18", "too large to draw");
-    assert_refused("n: 1e6\ntargets: {family: rough, beta: 0.5, levels: 2}", NULL, "levels");
+    assert_refused("n: 1e6\ntargets: {family: rough, beta: 0.5, levels: 2}", nullptr, "levels");
 }
 
-static void refuses_what_passes_a_limit(void **state) {
-    (void)state;
-    rr_text text = {0};
+static void refuses_what_passes_a_limit(void **) {
+    rr_text text = {};
     rr_text_add(&text, "a0: &a0 [1, 1, 1, 1]\n");
     for (int i = 1; i < 20; i++)
         rr_text_add(&text, "a%d: &a%d [*a%d, *a%d, *a%d, *a%d]\n", i, i, i - 1, i - 1, i - 1,
                     i - 1);
-    assert_refused(text.chars, NULL, "expands to more than");
+    assert_refused(text.chars, nullptr, "expands to more than");
     text.length = 0;
     for (int i = 0; i < 10000; i++) rr_text_add(&text, "[");
-    assert_refused(text.chars, NULL, "nested");
+    assert_refused(text.chars, nullptr, "nested");
     free(text.chars);
     assert_refused(ROUGH, "n={from: 1, to: 1e9, step: 1}", "at most 100000 values");
     assert_refused(ROUGH "noise: {sd: {from: 1, to: 2, count: 999}}",
                    "targets.beta={from: 1, to: 2, count: 999}", "998001 curves");
 }
 
-static void a_table_takes_one_method(void **state) {
-    (void)state;
+static void a_table_takes_one_method(void **) {
     const char *overrides[] = {"network.sparsity=40", "seed=3", "n=5"};
     rr_method method;
     uint64_t seed;
@@ -207,21 +199,20 @@ static void a_table_takes_one_method(void **state) {
     assert_int_equal(rr_method_parse(overrides, 3, &method, &seed, &settings, &err), RR_BAD_INPUT);
 }
 
-static void the_example_can_run(void **state) {
-    (void)state;
+static void the_example_can_run(void **) {
     rr_sweep sweep;
     rr_error err;
-    if (rr_sweep_load(RELURATE_SOURCE_DIR "/inputs/example.yaml", NULL, 0, &sweep, &err) != RR_OK ||
+    if (rr_sweep_load(RELURATE_SOURCE_DIR "/inputs/example.yaml", nullptr, 0, &sweep, &err) !=
+            RR_OK ||
         rr_sweep_check_sampling(&sweep, &err) != RR_OK)
         fail_msg("%s", err.text);
     assert_int_equal(sweep.curve_count, 14);
-    assert_int_equal(key_of(sweep.text, NULL), sweep.key);
+    assert_int_equal(key_of(sweep.text, nullptr), sweep.key);
     rr_sweep_free(&sweep);
 }
 
 /* Prints the rows that the page lacks, ready to paste. */
-static void the_page_lists_every_key(void **state) {
-    (void)state;
+static void the_page_lists_every_key(void **) {
     char *page;
     rr_error err;
     assert_int_equal(rr_sweep_read(RELURATE_SOURCE_DIR "/docs/sweep-file.md", &page, &err), RR_OK);
@@ -253,5 +244,5 @@ int main(void) {
                                        cmocka_unit_test(a_table_takes_one_method),
                                        cmocka_unit_test(the_example_can_run),
                                        cmocka_unit_test(the_page_lists_every_key)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

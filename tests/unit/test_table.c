@@ -10,10 +10,10 @@ static rr_status load(const char *text, const char *target, rr_frame *frame, rr_
     const rr_table_options options = {.header_line = -1};
     FILE *file = fmemopen((char *)text, strlen(text), "r");
     rr_table table;
-    rr_role roles[16] = {0};
+    rr_role roles[16] = {};
     int column;
     rr_status status;
-    *frame = (rr_frame){0};
+    *frame = (rr_frame){};
     RR_TRY(rr_table_open_text(&table, file, "t.csv", &options, target, err));
     RR_TRY(rr_table_pick(&table, target, &column, err));
     roles[column] = RR_ROLE_RESPONSE;
@@ -37,8 +37,7 @@ static rr_frame loaded(const char *text, const char *target) {
 
 #define ROWS "1.5,1040,7\n-2,3,8.25\n0.5,6,9\n"
 
-static void every_dialect_gives_the_same_numbers(void **state) {
-    (void)state;
+static void every_dialect_gives_the_same_numbers(void **) {
     const double x[] = {1.5, 1040, -2, 3, 0.5, 6}, y[] = {7, 8.25, 9};
     const struct {
         const char *text, *number;
@@ -92,8 +91,7 @@ static void every_dialect_gives_the_same_numbers(void **state) {
     }
 }
 
-static void text_is_encoded_or_left_out(void **state) {
-    (void)state;
+static void text_is_encoded_or_left_out(void **) {
     rr_frame frame =
         loaded("name;kind;same;remark;y\n"
                "Ann Lee;red, dark;1;;1,5\nBo;blue;1;odd;2\nCy;red, dark;1;;3\nDi;blue;1;;4\n"
@@ -111,8 +109,7 @@ static void text_is_encoded_or_left_out(void **state) {
     rr_frame_free(&frame);
 }
 
-static void levels_that_look_alike_are_pointed_out(void **state) {
-    (void)state;
+static void levels_that_look_alike_are_pointed_out(void **) {
     rr_frame frame = loaded("k,y\noak,1\nOak,2\noak,3\nOak,4\n", "y");
     assert_int_equal(frame.variables[0].level_count, 2);
     assert_non_null(strstr(notes, "'oak' and 'Oak' are taken for different levels"));
@@ -122,8 +119,7 @@ static void levels_that_look_alike_are_pointed_out(void **state) {
     rr_frame_free(&frame);
 }
 
-static void a_summary_is_skipped_but_a_level_is_not(void **state) {
-    (void)state;
+static void a_summary_is_skipped_but_a_level_is_not(void **) {
     const struct {
         const char *ending;
         size_t data_rows;
@@ -147,10 +143,9 @@ static void a_summary_is_skipped_but_a_level_is_not(void **state) {
 }
 
 /* The label comes before the end of a block, and the end of the text after it. */
-static void a_summary_may_straddle_blocks(void **state) {
-    (void)state;
+static void a_summary_may_straddle_blocks(void **) {
     enum { COUNT = (1 << 18) / 8 - 3 };
-    rr_text text = {0};
+    rr_text text = {};
     rr_text_add(&text, "k,xxx,y\n");
     for (int i = 0; i < COUNT; i++) rr_text_add(&text, "a,%03d,1\n", i % 1000);
     rr_text_add(&text, "Sum,1,2\nMean,1,2\nMax,1,2\n");
@@ -160,8 +155,7 @@ static void a_summary_may_straddle_blocks(void **state) {
     free(text.chars);
 }
 
-static void names_may_be_numbers(void **state) {
-    (void)state;
+static void names_may_be_numbers(void **) {
     rr_frame frame = loaded("2019,2020,2021\n" ROWS, "2020");
     assert_int_equal(frame.rows, 3);
     assert_near(frame.y[0], 1040, 0);
@@ -169,8 +163,7 @@ static void names_may_be_numbers(void **state) {
     rr_frame_free(&frame);
 }
 
-static void doubts_name_line_and_column(void **state) {
-    (void)state;
+static void doubts_name_line_and_column(void **) {
     const char *cases[][3] = {
         {"a,b,y\n" ROWS "1,about 2,3\n", "y", "t.csv:5: column 2 (b): 'about 2' is not"},
         {"a,b,y\nabout 1,2,3\n" ROWS, "y", "t.csv:2: column 1 (a)"},
@@ -207,11 +200,10 @@ static void doubts_name_line_and_column(void **state) {
 }
 
 /* Shifting the text by one byte at a time moves the end of a block through every part of a row. */
-static void rows_may_straddle_blocks(void **state) {
-    (void)state;
+static void rows_may_straddle_blocks(void **) {
     enum { COUNT = 16000 };
     for (int shift = 0; shift < 24; shift++) {
-        rr_text text = {0};
+        rr_text text = {};
         rr_text_add(&text, "%*sk,x,y\r\n", shift, "");
         for (int i = 0; i < COUNT; i++) rr_text_add(&text, "\"a\r\n%d\",%d,%d.5\r\n", i % 2, i, i);
         rr_frame frame = loaded(text.chars, "y");
@@ -239,5 +231,5 @@ int main(void) {
                                        cmocka_unit_test(levels_that_look_alike_are_pointed_out),
                                        cmocka_unit_test(doubts_name_line_and_column),
                                        cmocka_unit_test(rows_may_straddle_blocks)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

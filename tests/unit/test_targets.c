@@ -77,7 +77,7 @@ static bool next_order(int *order, int *degree, int reads, int k) {
 /* From below: the sum of sups and quotients that defines the Hoelder norm. */
 static double measured_norm(part *g, double beta, int pairs) {
     const int k = (int)ceil(beta) - 1;
-    int order[MOST_READS] = {0}, degree = 0;
+    int order[MOST_READS] = {}, degree = 0;
     double norm = 0;
     do {
         double sup = 0, quotient = 0, a[MOST_READS], b[MOST_READS];
@@ -97,7 +97,7 @@ static double measured_norm(part *g, double beta, int pairs) {
 /* Each derivative is the central difference of one below it. */
 static void check_derivatives(part *g, double beta, double radius) {
     const double h = 1e-8;
-    int order[MOST_READS] = {0}, degree = 0;
+    int order[MOST_READS] = {}, degree = 0;
     while (next_order(order, &degree, g->reads, RR_MIN((int)ceil(beta) - 1, 5))) {
         double a[MOST_READS], b[MOST_READS];
         random_pair(g, 0, a, b);
@@ -111,8 +111,7 @@ static void check_derivatives(part *g, double beta, double radius) {
     }
 }
 
-static void components_stay_in_their_ball(void **state) {
-    (void)state;
+static void components_stay_in_their_ball(void **) {
     for (int i = 0; i < 3 * CASES; i++) {
         const rr_problem problem = example(i % CASES);
         const rr_facts facts = facts_of(&problem);
@@ -141,22 +140,21 @@ static void components_stay_in_their_ball(void **state) {
 
 /* f0 through the components one at a time, each within its layer's range. */
 static double compose(rr_model *model, const rr_facts *facts, const double *x) {
-    double in[MOST_READS], out[MOST_READS] = {0}, point[MOST_READS];
+    double in[MOST_READS], out[MOST_READS] = {}, point[MOST_READS];
     memcpy(in, x, (size_t)facts->inputs * sizeof *x);
     for (int i = 0; i < facts->composition.layers; i++, memcpy(in, out, sizeof in)) {
         const rr_model_layer layer = rr_model_layer_at(model, i);
         for (int c = 0; c < layer.components; c++) {
             const int *inputs, reads = rr_component_inputs(model, i, c, &inputs);
             for (int k = 0; k < reads; k++) point[k] = in[inputs[k]];
-            out[c] = rr_component_derivative(model, i, c, point, NULL);
+            out[c] = rr_component_derivative(model, i, c, point, nullptr);
             assert_true(out[c] >= layer.range.low && out[c] <= layer.range.high);
         }
     }
     return out[0];
 }
 
-static void draws_have_the_stated_sd_and_bound(void **state) {
-    (void)state;
+static void draws_have_the_stated_sd_and_bound(void **) {
     for (int i = 0; i < 4 * CASES; i++) {
         const rr_problem problem = example(i % CASES);
         drawn_rows rows = draw_rows(&problem, (uint64_t)i, 10000);
@@ -190,8 +188,7 @@ static double roughness(rr_model *model, int d, double h, double low, double hig
 }
 
 /* Differences shrink as h^beta*, in every quarter of the diagonal. */
-static void targets_are_as_rough_as_stated(void **state) {
-    (void)state;
+static void targets_are_as_rough_as_stated(void **) {
     const double betas[][2] = {{0.5, 0}, {1, 0}, {1.5, 0}, {2, 0}, {0.5, 2}, {0.6, 0.7}};
     for (size_t i = 0; i < 2 * RR_COUNT(betas); i++) {
         const double *beta = betas[i / 2];
@@ -214,9 +211,8 @@ static void targets_are_as_rough_as_stated(void **state) {
     }
 }
 
-static void true_inputs_are_those_that_matter(void **state) {
-    (void)state;
-    int chosen[MOST_READS] = {0};
+static void true_inputs_are_those_that_matter(void **) {
+    int chosen[MOST_READS] = {};
     for (int i = 0; i < 15 * 6; i++) {
         const rr_problem problem = example(i < 15 ? i : 10);
         drawn_rows rows = draw_rows(&problem, (uint64_t)i, 50);
@@ -237,8 +233,7 @@ static void true_inputs_are_those_that_matter(void **state) {
     for (int j = 0; j < MOST_READS; j++) assert_in_range(chosen[j], 15, 42); /* 75 x 3/8 */
 }
 
-static void least_favourable_is_the_theorem_s(void **state) {
-    (void)state;
+static void least_favourable_is_the_theorem_s(void **) {
     for (int i = 15; i < CASES; i++) {
         const rr_problem problem = example(i);
         int bits = 0, ones = 0;
@@ -259,8 +254,7 @@ static void least_favourable_is_the_theorem_s(void **state) {
     }
 }
 
-static void sums_are_never_the_bottleneck(void **state) {
-    (void)state;
+static void sums_are_never_the_bottleneck(void **) {
     for (rr_family family = RR_FAMILY_SINGLE_INDEX; family <= RR_FAMILY_LINK; family++) {
         for (int halves = 1; halves <= 6; halves++) {
             const double beta = halves / 2.0,
@@ -273,8 +267,7 @@ static void sums_are_never_the_bottleneck(void **state) {
     }
 }
 
-static void impossible_targets_are_refused(void **state) {
-    (void)state;
+static void impossible_targets_are_refused(void **) {
     rr_problem problem = family_problem(RR_FAMILY_ROUGH, 0, 2, 3, 1);
     assert_true(refusal(&problem, 100, "t", "exceeds d").impossible);
     problem.target.t = 1;
@@ -305,5 +298,5 @@ int main(void) {
         cmocka_unit_test(sums_are_never_the_bottleneck),
         cmocka_unit_test(impossible_targets_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

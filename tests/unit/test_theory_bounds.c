@@ -32,8 +32,7 @@ static rr_setting setting_for(rr_composition g, double n, double sigma) {
 }
 
 /* Over the whole stated range: nothing is infinite, and the bounds come in the right order. */
-static void lower_bounds_stay_below_upper_bounds(void **state) {
-    (void)state;
+static void lower_bounds_stay_below_upper_bounds(void **) {
     for (uint64_t trial = 0; trial < 3000; trial++) {
         rr_stream stream = rr_stream_open(1, trial);
         const bool wild = trial % 3 == 0;
@@ -58,8 +57,7 @@ static void lower_bounds_stay_below_upper_bounds(void **state) {
     }
 }
 
-static void free_parameters_beat_a_fine_grid(void **state) {
-    (void)state;
+static void free_parameters_beat_a_fine_grid(void **) {
     for (uint64_t trial = 0; trial < 500; trial++) {
         rr_stream stream = rr_stream_open(2, trial);
         rr_oracle oracle = {.n = log_uniform(&stream, 1, 1e18)};
@@ -102,8 +100,7 @@ static double best_of_every_step(const rr_composition *g, const rr_experiment *e
     }
 }
 
-static void lower_search_skips_no_better_step(void **state) {
-    (void)state;
+static void lower_search_skips_no_better_step(void **) {
     for (uint64_t trial = 0; trial < 200; trial++) {
         rr_stream stream = rr_stream_open(3, trial);
         const rr_composition g = draw_class(&stream, 1 + (int)(trial % 3), 3, 5, 100);
@@ -116,8 +113,7 @@ static void lower_search_skips_no_better_step(void **state) {
 }
 
 /* The slope of both bounds in n is the rate's, but for the logarithms in the upper one. */
-static void bounds_fall_at_the_rate(void **state) {
-    (void)state;
+static void bounds_fall_at_the_rate(void **) {
     for (uint64_t trial = 0; trial < 200; trial++) {
         rr_stream stream = rr_stream_open(4, trial);
         const rr_composition g = draw_class(&stream, 1 + (int)(trial % 3), 3, 4, 3);
@@ -152,8 +148,7 @@ static void try_all(const rr_setting *setting, rr_choices *choices, int layer, o
         }
 }
 
-static void local_searches_come_close_to_exhaustive_ones(void **state) {
-    (void)state;
+static void local_searches_come_close_to_exhaustive_ones(void **) {
     double worst_bound = 0, worst_error = 0;
     for (uint64_t trial = 0; trial < 50; trial++) {
         rr_stream stream = rr_stream_open(5, trial);
@@ -175,8 +170,7 @@ static void local_searches_come_close_to_exhaustive_ones(void **state) {
     assert_near(worst_error, 1, 0.1);
 }
 
-static void lemma_4_14_holds_for_any_dependence(void **state) {
-    (void)state;
+static void lemma_4_14_holds_for_any_dependence(void **) {
     enum { DRAWS = 400 };
     for (uint64_t trial = 0; trial < 30; trial++) {
         rr_stream stream = rr_stream_open(6, trial);
@@ -201,8 +195,7 @@ static void lemma_4_14_holds_for_any_dependence(void **state) {
     }
 }
 
-static void failed_assumptions_give_nan(void **state) {
-    (void)state;
+static void failed_assumptions_give_nan(void **) {
     const rr_setting good = setting_for((rr_composition){1, {1}, {1}, {2}, 1}, 1e6, 1);
     rr_setting cases[7];
     for (size_t i = 0; i < RR_COUNT(cases); i++) cases[i] = good;
@@ -241,5 +234,5 @@ int main(void) {
         cmocka_unit_test(lemma_4_14_holds_for_any_dependence),
         cmocka_unit_test(failed_assumptions_give_nan),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,8 +6,7 @@
 #include "theory/lower.h"
 #include "theory/rates.h"
 
-static void lg_is_exact_at_powers_of_two(void **state) {
-    (void)state;
+static void lg_is_exact_at_powers_of_two(void **) {
     assert_int_equal(rr_lg(0.3), 0);
     for (int j = 0; j < 1000; j++) {
         const double power = ldexp(1, j);
@@ -25,8 +24,7 @@ static void assert_size(rr_size size, double depth, double width, double nonzero
 }
 
 /* At m = 2: eta = 1/64, and Mult has 3 maps and 33 non-zeros. */
-static void blocks_have_the_sizes_counted_by_hand(void **state) {
-    (void)state;
+static void blocks_have_the_sizes_counted_by_hand(void **) {
     assert_size(rr_mult_size(2), 3, 5, 33, 1 / 64.0);
     assert_size(rr_product_size(1, 2), 0, 3, 0, 0);
     assert_size(rr_product_size(5, 2), 9, 15, 4 * 33 + 2 * 3, 4 / 64.0);
@@ -36,11 +34,10 @@ static void blocks_have_the_sizes_counted_by_hand(void **state) {
     assert_size(rr_scale_size(5), 4, 4, 26, 0);
 }
 
-static void default_rescaling_has_the_stated_radii(void **state) {
-    (void)state;
+static void default_rescaling_has_the_stated_radii(void **) {
     const rr_composition g = {3, {4, 3, 2}, {2, 2, 2}, {2, 0.5, 3}, 2};
     rr_unit_layer layers[3];
-    rr_rescale_composition(&g, NULL, layers);
+    rr_rescale_composition(&g, nullptr, layers);
     assert_relative(layers[0].radius, 1, 1e-15);
     assert_relative(layers[1].radius, 1.5, 1e-15);
     assert_relative(layers[2].radius, 128, 1e-15);
@@ -48,8 +45,7 @@ static void default_rescaling_has_the_stated_radii(void **state) {
     assert_relative(layers[2].lipschitz, 8, 1e-15);
 }
 
-static void cells_for_a_perfect_power_are_not_rounded_up(void **state) {
-    (void)state;
+static void cells_for_a_perfect_power_are_not_rounded_up(void **) {
     const rr_composition g = {1, {1}, {1}, {2}, 1};
     for (int cells = 1; cells <= 1000; cells++) {
         rr_resolution resolution;
@@ -60,19 +56,17 @@ static void cells_for_a_perfect_power_are_not_rounded_up(void **state) {
     }
 }
 
-static void the_first_of_tied_layers_is_the_bottleneck(void **state) {
-    (void)state;
+static void the_first_of_tied_layers_is_the_bottleneck(void **) {
     /* 0.1 * 3 and 0.3 differ in the last bit. */
     const rr_composition g = {2, {1, 3}, {1, 1}, {3, 0.1}, 1};
     const rr_composition tied = {2, {3, 1}, {3, 1}, {3, 0.1}, 1};
     assert_int_equal(rr_composition_rates(&g).bottleneck, 1);
     assert_int_equal(rr_composition_rates(&tied).bottleneck, 0);
-    assert_true(isnan(rr_composition_rate(&(rr_composition){0}, 100)));
+    assert_true(isnan(rr_composition_rate(&(rr_composition){}, 100)));
 }
 
 /* The risk, from a quadrature of the bump that the caller is told to build. */
-static void least_favourable_functions_carry_their_bound(void **state) {
-    (void)state;
+static void least_favourable_functions_carry_their_bound(void **) {
     const rr_composition g = {2, {3, 2}, {2, 1}, {1.5, 0.75}, 3};
     const rr_experiment experiment = {5000, 0.5, 0.5, 2, INFINITY};
     const rr_least_favourable worst = rr_minimax_lower_bound_at(&g, &experiment, 0, 4);
@@ -97,5 +91,5 @@ int main(void) {
         cmocka_unit_test(the_first_of_tied_layers_is_the_bottleneck),
         cmocka_unit_test(least_favourable_functions_carry_their_bound),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -78,7 +78,7 @@ static rr_embedding counted(rr_embedding result, const rr_class *limits) {
 
 rr_embedding rr_realise_gain(const rr_network *body, const rr_class *limits) {
     rr_embedding result = {.nonzeros = INFINITY};
-    if (body->depth > limits->depth) return (rr_embedding){{0}, RR_BINDS_DEPTH, INFINITY};
+    if (body->depth > limits->depth) return (rr_embedding){{}, RR_BINDS_DEPTH, INFINITY};
     const double gain = largest_in_last_map(body);
     if (!isfinite(gain)) return result;
 

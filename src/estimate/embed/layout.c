@@ -85,5 +85,5 @@ int *rr_trunk_layout(const rr_trunk *trunk, double width) {
     free(l.readers);
     if (done) return l.layer;
     free(l.layer);
-    return NULL;
+    return nullptr;
 }

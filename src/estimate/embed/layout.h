@@ -4,10 +4,10 @@
 
 #include "estimate/trunk/trunk.h"
 
-/* Local. Returns each node's layer, 0 for the inputs, or NULL if `width` is too narrow; the caller
- * frees it. A layer holds its own neurons, a copy of each value that a later neuron reads, and two
- * running sums for the output. Neurons come as early as the width allows, so a narrow class gets a
- * deep network. */
+/* Local. Returns each node's layer, 0 for the inputs, or nullptr if `width` is too narrow; the
+ * caller frees it. A layer holds its own neurons, a copy of each value that a later neuron reads,
+ * and two running sums for the output. Neurons come as early as the width allows, so a narrow class
+ * gets a deep network. */
 int *rr_trunk_layout(const rr_trunk *trunk, double width);
 
 #endif

@@ -156,5 +156,5 @@ rr_trunk rr_trunk_sharpen(const rr_trunk *trunk, const rr_bend *bends, double to
     for (int node = 0; node < output; node++) free(bundles[node].weight);
     free(bundles);
     free(fan_out);
-    return rr_draft_finish(&draft, NULL);
+    return rr_draft_finish(&draft, nullptr);
 }

@@ -6,14 +6,12 @@
 #include "estimate/estimators.h"
 #include "estimate/rivals/rows.h"
 
-static void predict(void *predictor, size_t rows, const double *x, double *out) {
-    (void)x;
+static void predict(void *predictor, size_t rows, const double *, double *out) {
     for (size_t i = 0; i < rows; i++) out[i] = *(const double *)predictor;
 }
 
-rr_status rr_fit_constant(const rr_group *group, const rr_sample *sample, const rr_request *request,
-                          rr_fit *fit, rr_error *err) {
-    (void)request, (void)err;
+rr_status rr_fit_constant(const rr_group *group, const rr_sample *sample, const rr_request *,
+                          rr_fit *fit, rr_error *) {
     const double mean = rr_rows_mean_response(group, sample);
     fit->predictor = rr_copy(&mean, 1, sizeof mean);
     fit->predict = predict;
@@ -22,8 +20,6 @@ rr_status rr_fit_constant(const rr_group *group, const rr_sample *sample, const 
     return RR_OK;
 }
 
-rr_cost rr_cost_constant(const rr_method *method, const rr_class *limits, double n, int d,
-                         int ranks) {
-    (void)method, (void)limits, (void)d, (void)ranks;
+rr_cost rr_cost_constant(const rr_method *, const rr_class *, double n, int, int) {
     return (rr_cost){.seconds = 1e-6 + 3e-9 * n};
 }

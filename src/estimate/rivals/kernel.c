@@ -14,7 +14,7 @@
 enum { SCAN_ROWS = 2000, SCAN_CENTRES = 200, SCAN_STEPS = 16, WALK_ROWS = 20000, WALK_STEPS = 12 };
 
 /* A centre this near the span of the others, in squared kernel distance, adds only rounding. */
-static const double REDUNDANT = 1e-9;
+constexpr double REDUNDANT = 1e-9;
 
 typedef struct {
     rr_cloud centres;
@@ -50,7 +50,7 @@ static void fill(const void *context, int rows, const double *x, double *out) {
 
 static double *kernel_matrix(const kernel_model *model) {
     const size_t m = model->centres.count;
-    double *matrix = rr_resize(NULL, m * m, sizeof *matrix);
+    double *matrix = rr_resize(nullptr, m * m, sizeof *matrix);
     fill(model, (int)m, model->centres.x, matrix);
     return matrix;
 }
@@ -140,7 +140,7 @@ static void move_to(search *s, const rr_sample *sample, size_t rows, size_t cent
     if (s->best.ridge.stopped) return;
     free_model(&s->best);
     rr_cloud_free(&s->offered);
-    s->best = (kernel_model){0};
+    s->best = (kernel_model){};
     s->sample = rr_rows_first(s->group, sample, rows);
     centres = RR_MIN(centres, s->sample.total);
     s->offered = rr_cloud_create(sample->inputs, centres,
@@ -236,9 +236,7 @@ static rr_cost trial_cost(double n, double offered, int d, int ranks) {
     return cost;
 }
 
-rr_cost rr_cost_kernel(const rr_method *method, const rr_class *limits, double n, int d,
-                       int ranks) {
-    (void)method, (void)limits;
+rr_cost rr_cost_kernel(const rr_method *, const rr_class *, double n, int d, int ranks) {
     const double walked = fmin(n, WALK_ROWS);
     rr_cost cost = trial_cost(n, (double)centres_for(n), d, ranks);
     cost.seconds *= n <= WALK_ROWS ? 0 : d <= 3 ? 3 : 1;

@@ -111,9 +111,8 @@ static void release(void *predictor) {
     free(model);
 }
 
-rr_status rr_fit_knn(const rr_group *group, const rr_sample *sample, const rr_request *request,
-                     rr_fit *fit, rr_error *err) {
-    (void)request, (void)err;
+rr_status rr_fit_knn(const rr_group *group, const rr_sample *sample, const rr_request *,
+                     rr_fit *fit, rr_error *) {
     const size_t n = sample->total;
     const int d = sample->inputs;
     knn_model *model = RR_NEW(knn_model, 1);
@@ -129,8 +128,7 @@ rr_status rr_fit_knn(const rr_group *group, const rr_sample *sample, const rr_re
     return RR_OK;
 }
 
-rr_cost rr_cost_knn(const rr_method *method, const rr_class *limits, double n, int d, int ranks) {
-    (void)method, (void)limits;
+rr_cost rr_cost_knn(const rr_method *, const rr_class *, double n, int d, int ranks) {
     const bool tree = rr_neighbours_use_tree(n, d);
     /* The best k grows like n^(2 / (2 + d)) for a Lipschitz target. */
     const double reach = fmin(fmin(n, LAST_REACH), fmax(FIRST_REACH, pow(n, 2.0 / (2 + d))));

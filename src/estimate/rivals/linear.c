@@ -71,9 +71,7 @@ rr_status rr_fit_linear(const rr_group *group, const rr_sample *sample, const rr
     return rr_ridge_status(&model->ridge, err);
 }
 
-rr_cost rr_cost_linear(const rr_method *method, const rr_class *limits, double n, int d,
-                       int ranks) {
-    (void)method, (void)limits;
+rr_cost rr_cost_linear(const rr_method *, const rr_class *, double n, int d, int ranks) {
     rr_cost cost = rr_ridge_cost(n, fmin(n, d), 1e-8, ranks);
     if (d > n) {
         cost.seconds += (2 + 6.0 * ranks) * n * n * d / RR_DOUBLE_FLOPS;

@@ -16,7 +16,7 @@ typedef struct {
 /* Node i of the tree has children 2i and 2i + 1, which halve its run of `order`. */
 struct rr_neighbours {
     const rr_cloud *points;
-    split *splits; /* NULL without a tree. */
+    split *splits; /* nullptr without a tree. */
     size_t *order;
     double *x; /* The points in that order. */
 };
@@ -192,13 +192,13 @@ static void search_tree(const rr_neighbours *index, const double *query, double 
     for (int try = 0; near->count < near->k && try < 2; try++) {
         near->count = 0;
         near->limit = try == 0 ? guess : INFINITY;
-        descend(&(descent){index, query, near, {0}}, 1, 0, index->points->count, 0);
+        descend(&(descent){index, query, near, {}}, 1, 0, index->points->count, 0);
     }
 }
 
 static void search_all_points(const rr_cloud *points, int queries, const double *x,
                               shortlist *near) {
-    double *distances = rr_resize(NULL, queries, sizeof(double[POINT_TILE]));
+    double *distances = rr_resize(nullptr, queries, sizeof(double[POINT_TILE]));
     for (size_t first = 0; first < points->count; first += POINT_TILE) {
         const int count = (int)RR_MIN(POINT_TILE, points->count - first);
         rr_cloud_distances(points, first, count, queries, x, distances);
@@ -212,7 +212,7 @@ void rr_neighbours_search(const rr_neighbours *index, size_t queries, const doub
                           rr_neighbours_visitor *visit, void *context) {
     const rr_cloud *points = index->points;
     const size_t tile = index->splits ? 1 : QUERY_TILE;
-    rr_neighbour *lists = rr_resize(NULL, 2 * k * tile, sizeof *lists);
+    rr_neighbour *lists = rr_resize(nullptr, 2 * k * tile, sizeof *lists);
     shortlist near[QUERY_TILE];
     double guess = INFINITY;
     for (size_t first = 0; first < queries; first += tile) {

@@ -3,7 +3,6 @@
 #ifndef RR_ESTIMATE_RIVALS_NEIGHBOURS_H
 #define RR_ESTIMATE_RIVALS_NEIGHBOURS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "estimate/rivals/rows.h"

@@ -13,11 +13,11 @@
 enum { BLOCK = 256, LEG_ROWS = 32 * BLOCK, PER_DECADE = 4, STRENGTHS = 2 + 13 * PER_DECADE };
 
 /* As a share of the features' sum of squares. Under a weaker penalty, rounding would show. */
-static const double LEAST_STRENGTH = 1e-11;
+constexpr double LEAST_STRENGTH = 1e-11;
 
 /* Least squares has infinite risk with two residual degrees of freedom or fewer, which a handful of
  * rows left out cannot show. */
-static const double LEAST_FREEDOM = 2.5;
+constexpr double LEAST_FREEDOM = 2.5;
 
 typedef struct {
     const rr_group *group;
@@ -136,8 +136,8 @@ static void score_leaving_one_out(problem *p) {
     const double n = (double)p->sample->total;
     double *shrink = rr_alloc(m, sizeof(double[STRENGTHS])), *offsets = RR_NEW(double, m);
     double *along = rr_alloc(m, sizeof(double[BLOCK]));
-    double(*terms)[m] = rr_alloc(m, sizeof(double[2 * BLOCK]));
-    double(*sums)[STRENGTHS] = rr_alloc(BLOCK, 2 * sizeof *sums);
+    double (*terms)[m] = rr_alloc(m, sizeof(double[2 * BLOCK]));
+    double (*sums)[STRENGTHS] = rr_alloc(BLOCK, 2 * sizeof *sums);
     for (int k = 0; k < m; k++)
         for (int s = 0; s < STRENGTHS; s++)
             shrink[k * STRENGTHS + s] = 1 / (p->values[k] + p->strengths[s]);
@@ -268,7 +268,7 @@ rr_ridge rr_ridge_fit(rr_journal *journal, const rr_sample *sample, const rr_fea
 void rr_ridge_predict(const rr_ridge *ridge, const rr_features *features, size_t rows,
                       const double *x, double *out) {
     const int m = features->count;
-    double *buffer = features->fill ? rr_resize(NULL, m, sizeof(double[BLOCK])) : NULL;
+    double *buffer = features->fill ? rr_resize(nullptr, m, sizeof(double[BLOCK])) : nullptr;
     for (size_t first = 0; first < rows; first += BLOCK) {
         const int count = block_rows(rows, first);
         const double *f = features_of(features, x, first, count, buffer);

@@ -9,7 +9,7 @@
 typedef struct {
     int inputs, count;
     const void *context;
-    /* From x [rows][inputs] to out [rows][count]. NULL if the features are the inputs. */
+    /* From x [rows][inputs] to out [rows][count]. nullptr if the features are the inputs. */
     void (*fill)(const void *context, int rows, const double *x, double *out);
 } rr_features;
 

@@ -45,7 +45,7 @@ rr_cloud rr_cloud_create(int inputs, size_t count, double *x) {
 void rr_cloud_free(rr_cloud *points) {
     free(points->x);
     free(points->norms);
-    *points = (rr_cloud){0};
+    *points = (rr_cloud){};
 }
 
 void rr_cloud_distances(const rr_cloud *points, size_t first, int count, int rows, const double *x,

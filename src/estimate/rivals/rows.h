@@ -6,7 +6,7 @@
 #include "model/sample.h"
 
 /* For cost forecasts: BLAS's rate in double precision on the core of rr_cost. */
-#define RR_DOUBLE_FLOPS 4e10
+constexpr double RR_DOUBLE_FLOPS = 4e10;
 
 /* Collective. Exact when every response is the same. */
 double rr_rows_mean_response(const rr_group *group, const rr_sample *sample);

@@ -81,7 +81,7 @@ static float *edge_gradients(proposer *p) {
                  width = (size_t)p->sources + 1;
     const size_t rows = rr_share_rows(total, t->group->rank, t->group->size);
     float *gradients = RR_NEW(float, nodes *width), residual[CHUNK];
-    const rr_pass_output out = {NULL, CHUNK, residual, RR_NEW(float, nodes *CHUNK),
+    const rr_pass_output out = {nullptr, CHUNK, residual, RR_NEW(float, nodes *CHUNK),
                                 RR_NEW(float, nodes *CHUNK)};
     const int skip = rr_graph_inputs(p->graph), targets = p->nodes - skip;
     float *pull = out.sensitivity + (size_t)skip * CHUNK, *into = gradients + skip * width;

@@ -18,7 +18,7 @@ typedef struct {
 } rr_candidates;
 
 /* Collective. The absent edges with the steepest gradient, and random neurons. `inputs` marks those
- * that may be read; NULL for all. The caller finishes the draft and frees the list. */
+ * that may be read; nullptr for all. The caller finishes the draft and frees the list. */
 rr_candidates rr_draw_candidates(rr_search *s, int edges, int neurons, const bool *inputs,
                                  rr_stream *stream);
 

@@ -112,7 +112,7 @@ rr_curvature rr_curvature_form(rr_search *s, const rr_trunk *trunk, const unsign
     float *product =
         form_products(s, trunk, rr_share_rows(rows, t->group->rank, t->group->size), &c);
     rr_group_sum_floats(t->group, product, order * order);
-    c.matrix = rr_resize(NULL, order * order, sizeof(double));
+    c.matrix = rr_resize(nullptr, order * order, sizeof(double));
     const double scale = (double)t->rows / (double)rows;
     for (size_t j = 0; j < order; j++) {
         for (size_t i = j; i < order; i++) c.matrix[j * order + i] = scale * product[j * order + i];
@@ -127,7 +127,7 @@ void rr_curvature_free(rr_curvature *c) {
     free(c->which);
     free(c->target);
     free(c->matrix);
-    *c = (rr_curvature){0};
+    *c = (rr_curvature){};
 }
 
 void rr_curvature_renew(rr_search *s, rr_curvature *c) {
@@ -187,7 +187,7 @@ bool rr_curvature_factor(rr_search *s, const rr_curvature *c, int order, double 
     const size_t m = (size_t)order;
     const double floor = 1e-7 * damping * (double)s->t->rows + 1e-30;
     const double diagonal = 3e-7 + 1e-4 * damping;
-    double *damped = rr_resize(NULL, m * m, sizeof(double));
+    double *damped = rr_resize(nullptr, m * m, sizeof(double));
     for (size_t j = 0; j < m; j++) {
         const double *column = c->matrix + j * c->order;
         const int neuron = c->target[j] == c->output ? -1 : c->target[j];

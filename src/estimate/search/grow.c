@@ -28,7 +28,7 @@ static double *descent_of(rr_search *s, const rr_curvature *c, const rr_trunk *t
 /* The Schur complement of the first `old` rows and columns. Empty if they cannot be factored. */
 static prospects project(rr_search *s, const rr_curvature *c, const rr_trunk *trunk, int old) {
     const size_t order = (size_t)c->order, added = order - (size_t)old;
-    if (old == 0 || added == 0 || !rr_curvature_factor(s, c, old, 1e-3)) return (prospects){0};
+    if (old == 0 || added == 0 || !rr_curvature_factor(s, c, old, 1e-3)) return (prospects){};
     double *descent = descent_of(s, c, trunk);
     double *white = RR_NEW(double, (added + 1) * old), *white_descent = white + added * old;
     for (size_t j = 0; j < (size_t)old; j++)

@@ -10,7 +10,7 @@
 
 enum { LONGEST_RUN = 32 };
 /* Heavier than a step's: it keeps the moves that make up for a deletion where the model holds. */
-static const double DAMPING = 0.1;
+constexpr double DAMPING = 0.1;
 
 /* The trunk after some deletions. */
 typedef struct {
@@ -177,7 +177,7 @@ static void admit(surgeon *g) {
  * and else undoes them. */
 static bool check(surgeon *g, rr_pass *pass, double allowed) {
     rr_search *s = g->s;
-    const double rss = rr_search_pass(s, pass, &(rr_trunk){s->trunk.graph, g->now.value}, NULL);
+    const double rss = rr_search_pass(s, pass, &(rr_trunk){s->trunk.graph, g->now.value}, nullptr);
     const bool kept = rr_search_objective(s, g->now.value, rss) <
                       rr_search_objective(s, g->checked.value, s->at.rss) + allowed;
     if (kept) {
@@ -239,7 +239,7 @@ void rr_search_prune(rr_search *s, rr_curvature *c, double price, int least_size
                  .slot = RR_NEW(int, size),
                  .refused = RR_NEW(bool, size),
                  .group = RR_NEW(int, size),
-                 .inverse = rr_resize(NULL, (size_t)c->order * (size_t)c->order, sizeof(double)),
+                 .inverse = rr_resize(nullptr, (size_t)c->order * (size_t)c->order, sizeof(double)),
                  .input_surplus = 0.4 * log(s->t->inputs)};
     g.now = allocate_patient(&g);
     g.checked = allocate_patient(&g);

@@ -38,7 +38,7 @@ static void run_rounds(rr_search *s, const plan *p, round_function *round) {
     const rr_stage stage = rr_stage_begin(&s->t->journal, describe, &st);
     while (st.at.round < p->rounds && st.at.idle < p->patience && !s->t->journal.stopped) {
         rr_stream stream = rr_training_stream(s->t, "round", (uint64_t)st.at.round++);
-        rr_curvature c = {0};
+        rr_curvature c = {};
         st.at.idle = round(s, &c, p, &stream) ? 0 : st.at.idle + 1;
         rr_curvature_free(&c);
         rr_stage_pause(&stage);
@@ -54,8 +54,7 @@ static void converge(rr_search *s, rr_curvature *c, int steps) {
     }
 }
 
-static bool polish(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
-    (void)stream;
+static bool polish(rr_search *s, rr_curvature *c, const plan *p, rr_stream *) {
     converge(s, c, p->size);
     return true;
 }
@@ -72,9 +71,7 @@ static void tidy_after(rr_search *s, rr_curvature *c, int steps) {
     rr_search_step(s, c);
 }
 
-static bool tidy(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
-    (void)p;
-    (void)stream;
+static bool tidy(rr_search *s, rr_curvature *c, const plan *, rr_stream *) {
     tidy_after(s, c, 2);
     return true;
 }
@@ -118,8 +115,7 @@ void rr_grow(rr_search *s, int rounds, const bool *inputs) {
 }
 
 /* The price rises slowly, with steps in between, so that the cheapest weights go first. */
-static bool shrink(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stream) {
-    (void)stream;
+static bool shrink(rr_search *s, rr_curvature *c, const plan *p, rr_stream *) {
     for (double price = 1; rr_search_size(s) > p->size && price < 4 * (double)s->t->rows;) {
         const int size = rr_search_size(s);
         rr_curvature_renew(s, c);
@@ -130,7 +126,7 @@ static bool shrink(rr_search *s, rr_curvature *c, const plan *p, rr_stream *stre
     }
     if (rr_search_size(s) > p->size) {
         rr_draft constant = rr_draft_empty(s->trunk.graph.rounding);
-        rr_search_adopt(s, rr_draft_finish(&constant, NULL));
+        rr_search_adopt(s, rr_draft_finish(&constant, nullptr));
     }
     return true;
 }

@@ -117,8 +117,8 @@ double rr_search_step(rr_search *s, rr_curvature *c) {
               .trial = rr_copy(s->trunk.value, size, sizeof(float)),
               .gradient = rr_parameter_array(size),
               .descent = RR_NEW(double, order),
-              .steps = rr_resize(NULL, MOST_STEPS * order, sizeof(double)),
-              .turns = rr_resize(NULL, MOST_STEPS * order, sizeof(double))};
+              .steps = rr_resize(nullptr, MOST_STEPS * order, sizeof(double)),
+              .turns = rr_resize(nullptr, MOST_STEPS * order, sizeof(double))};
     s->at.rss = rr_search_pass(s, w.pass, &s->trunk, w.gradient);
     const double before = w.objective = rr_search_objective(s, s->trunk.value, s->at.rss);
     if (s->boxed) drop_pressing(s, c, w.gradient);

@@ -32,7 +32,7 @@ static rr_trunk without(const rr_trunk *trunk, int neuron, const float *activity
         link->cut = link->from == neuron;
         if (link->cut) draft.nodes[link->to].bias += link->weight * mean;
     }
-    return rr_draft_finish(&draft, NULL);
+    return rr_draft_finish(&draft, nullptr);
 }
 
 /* Narrow trunks train badly from random starts; wide ones narrowed a neuron at a time do not. */
@@ -137,7 +137,7 @@ void rr_fit_in_box(rr_task *task) {
     /* The constant is in every class. */
     if (!task->best.depth) {
         rr_draft draft = rr_draft_empty(0);
-        rr_trunk constant = rr_draft_finish(&draft, NULL);
+        rr_trunk constant = rr_draft_finish(&draft, nullptr);
         move_into_box(task, &constant);
         finish_in_box(task, constant, flops, y_spread);
     }

@@ -8,11 +8,14 @@
 
 enum { MOST_RESTARTS = 8, MOST_LEADS = 3 };
 /* The say that a member needs to lend its inputs, to be grown, and to be followed by its kind. */
-static const double SAY_TO_LEAD = 0.5, SAY_TO_GROW = 0.3, SAY_TO_BE_FOLLOWED = 0.6;
+constexpr double SAY_TO_LEAD = 0.5;
+constexpr double SAY_TO_GROW = 0.3;
+constexpr double SAY_TO_BE_FOLLOWED = 0.6;
 /* Followers grow once growth has lowered a criterion by this much per parameter. */
-static const double GAIN_WORTH_GROWING = 0.3;
+constexpr double GAIN_WORTH_GROWING = 0.3;
 /* Shares of Adam's penalty: of a lenient member, and of each restart against the one before. */
-static const double LENIENT_PENALTY = 0.25, RESTART_PENALTY = 0.85;
+constexpr double LENIENT_PENALTY = 0.25;
+constexpr double RESTART_PENALTY = 0.85;
 
 typedef struct {
     rr_committee *c;

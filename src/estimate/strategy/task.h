@@ -8,8 +8,8 @@
 
 /* What fitting a parameter makes the rss understate, in noise variances: the price at which
  * finished fits are compared. A kink fits noise more readily than a bend. */
-#define RR_ROUNDED_OPTIMISM 1.8
-#define RR_PLAIN_OPTIMISM 3.0
+constexpr double RR_ROUNDED_OPTIMISM = 1.8;
+constexpr double RR_PLAIN_OPTIMISM = 3.0;
 
 /* Cutting a trunk down to a class may cost as much as this many searches. */
 enum { RR_CUTTING_ALLOWANCES = 6 };
@@ -32,7 +32,7 @@ typedef struct {
     const rr_sample *sample;
     rr_class limits;
     rr_recipe recipe;
-    const bool *inputs; /* Those that may be read; NULL for all. */
+    const bool *inputs; /* Those that may be read; nullptr for all. */
     double price; /* Of a parameter, in choosing among networks; 0 for the least training error. */
     int repeats;  /* Multiplies the number of starts. */
 

@@ -181,6 +181,6 @@ rr_trunk rr_draft_finish(rr_draft *draft, int **origin) {
     free(order);
     free(draft->nodes);
     free(draft->links);
-    *draft = (rr_draft){0};
+    *draft = (rr_draft){};
     return (rr_trunk){graph, value};
 }

@@ -43,7 +43,7 @@ void rr_tape_trunk(rr_tape *tape, rr_trunk *trunk) {
 
 static void extend(rr_journal *journal, size_t pages) {
     journal->pages = rr_reserve(journal->pages, &journal->page_capacity, pages, sizeof(rr_tape));
-    while (journal->page_count < pages) journal->pages[journal->page_count++] = (rr_tape){0};
+    while (journal->page_count < pages) journal->pages[journal->page_count++] = (rr_tape){};
 }
 
 static void describe_pages(rr_tape *tape, rr_journal *journal) {
@@ -100,7 +100,7 @@ void rr_stage_pause(const rr_stage *stage) {
     rr_group_broadcast(journal->group, &verdict, sizeof verdict);
     if (verdict != RR_GO_ON && leader) {
         rr_stage_end(stage);
-        rr_tape whole = {0};
+        rr_tape whole = {};
         describe_pages(&whole, journal);
         watch->save(watch->context, whole.bytes, whole.size);
         free(whole.bytes);

@@ -6,12 +6,15 @@
 #include "base/memory.h"
 
 /* As shares of the descent: when pruning starts, and when it turns strict. */
-static const double PRUNING_START = 0.125, STRICT_START = 0.5;
+constexpr double PRUNING_START = 0.125;
+constexpr double STRICT_START = 0.5;
 /* In standard errors: what a weight needs to stay, early and late, and to pay half the penalty. */
-static const double EARLY_Z = 0.7, STRICT_Z = 2.8;
-static const float HALVING_Z = 4.5f;
+constexpr double EARLY_Z = 0.7;
+constexpr double STRICT_Z = 2.8;
+constexpr float HALVING_Z = 4.5f;
 /* The shares of the penalty that edges pay, from the strongest input and into the output. */
-static const float INPUT_SHARE = 1.3f, OUTPUT_SHARE = 0.8f;
+constexpr float INPUT_SHARE = 1.3f;
+constexpr float OUTPUT_SHARE = 0.8f;
 
 /* Each weight's mean over the segment, in standard errors. Adam's second moment estimates
  * mse E[J^2] / batch, so no noise level is needed. */

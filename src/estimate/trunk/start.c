@@ -7,8 +7,9 @@
 #include "base/memory.h"
 
 /* The half-width of a rounded unit's bend, and the spread that a unit's input starts with. */
-static const float ROUNDING = 0.9f, START_SPREAD = 0.4f;
-static const float WAIST_LIFT = 2.5f;
+constexpr float ROUNDING = 0.9f;
+constexpr float START_SPREAD = 0.4f;
+constexpr float WAIST_LIFT = 2.5f;
 
 /* A narrow layer between wide ones suits a composition with few inner functions. */
 static const rr_shape shapes[RR_SHAPE_COUNT] = {
@@ -52,7 +53,7 @@ static rr_trunk connect(const rr_training *t, const rr_shape *shape) {
             rr_draft_link(&draft, from, draft.output, 0);
         first = end;
     }
-    return rr_draft_finish(&draft, NULL);
+    return rr_draft_finish(&draft, nullptr);
 }
 
 /* Scales and shifts a node's input z, whose weights are drawn already. */

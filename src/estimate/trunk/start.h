@@ -11,7 +11,7 @@ typedef struct {
     bool skips; /* The inputs and every hidden layer also feed the output. */
     int waist;  /* A hidden layer, from 1, that starts linear and that no skip passes; or 0. */
     float rounding;
-    const bool *inputs; /* Those it may read; NULL for all. */
+    const bool *inputs; /* Those it may read; nullptr for all. */
 } rr_shape;
 
 /* Local. What the standard widths are multiplied by. Fixed ones would saturate on large samples,

@@ -15,7 +15,7 @@ static double cell(const rr_sample *sample, size_t row, int j) {
 /* Fills t->x and t->y. Sums are taken about the first row, so a constant column gives exactly 0. */
 static void measure_scales(rr_training *t, const rr_sample *sample) {
     const int d = sample->inputs;
-    double extremes[2] = {0};
+    double extremes[2] = {};
     const size_t columns = (size_t)d + 1;
     double *origin = RR_NEW(double, 3 * columns), *sum = origin + columns, *square = sum + columns;
     for (int j = 0; j <= d && t->group->rank == 0; j++) origin[j] = cell(sample, 0, j);
@@ -165,7 +165,7 @@ double rr_training_pass(const rr_training *t, rr_pass *pass, const rr_trunk *tru
 
 double rr_training_rss(const rr_training *t, const rr_trunk *trunk) {
     rr_pass *pass = rr_pass_create(&trunk->graph, t->share.rows);
-    const double rss = rr_training_pass(t, pass, trunk, 0, t->rows, NULL);
+    const double rss = rr_training_pass(t, pass, trunk, 0, t->rows, nullptr);
     rr_pass_destroy(pass);
     return rss;
 }

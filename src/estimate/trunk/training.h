@@ -49,7 +49,7 @@ rr_cholesky *rr_training_solver(rr_training *t);
 float *rr_training_scratch(rr_training *t, size_t count);
 
 /* Collective. The sum of squared residuals over `count` rows of the whole sample from `first`,
- * wrapping round, and, unless NULL, the gradient of half of it, with room for one float more. */
+ * wrapping round, and, unless nullptr, the gradient of half of it, with room for one float more. */
 double rr_training_pass(const rr_training *t, rr_pass *pass, const rr_trunk *trunk, size_t first,
                         size_t count, float *gradient);
 /* Collective. The residual sum of squares of a trunk. */

@@ -15,7 +15,7 @@ rr_trunk rr_trunk_copy(const rr_trunk *trunk) {
 void rr_trunk_free(rr_trunk *trunk) {
     rr_graph_free(&trunk->graph);
     free(trunk->value);
-    trunk->value = NULL;
+    trunk->value = nullptr;
 }
 
 void rr_trunk_replace(rr_trunk *trunk, rr_trunk next) {
@@ -63,5 +63,5 @@ rr_trunk rr_trunk_mean(const rr_trunk *trunks, const double *weights, int count)
         }
         free(twin);
     }
-    return rr_draft_finish(&draft, NULL);
+    return rr_draft_finish(&draft, nullptr);
 }

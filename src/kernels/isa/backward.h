@@ -8,7 +8,7 @@
 UNROLLED void correlate_rows(const vec *delta, const int R, const vec *in, int sources, const int V,
                              float *gradient) {
     for (int j = 0; j < sources; j += 4, in += (ptrdiff_t)4 * V) {
-        vec sum[3][4] = {0};
+        vec sum[3][4] = {};
         _Pragma("GCC unroll 1") for (int v = 0; v < V; v++) EACH(c, 4) {
             const vec x = in[c * V + v];
             EACH(r, R) sum[r][c] += x * delta[r * V + v];
@@ -48,7 +48,7 @@ UNROLLED vec sum_tile(const vec *tile, const int V) {
 typedef struct {
     const rr_outlet *outlet;
     vec *lane;
-    float *sum; /* NULL if no gradient is wanted. */
+    float *sum; /* nullptr if no gradient is wanted. */
 } cursor;
 
 /* Lanes are either kept through all tiles of a pass, or drained into the sums as it goes. Keeping
@@ -130,7 +130,7 @@ UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int 
     const uint32_t *source_at = s->source_at;
     const vec *product = s->product;
     vec *lanes = s->lanes;
-    const vec *slope = kind == ROUNDED ? (const vec *)(s->slopes + layer.at) : NULL;
+    const vec *slope = kind == ROUNDED ? (const vec *)(s->slopes + layer.at) : nullptr;
     for (ptrdiff_t i = 0; i < layer.count; i++) {
         vec *tile = (vec *)(tiles + layer.at) + i * V, delta[RR_MOST_VECTORS];
         EACH(v, V) delta[v] = after_product ? product[i * V + v] : splat(0);
@@ -148,12 +148,12 @@ UNROLLED void backward_layer(const rr_schedule *s, const float *parameters, int 
     }
 }
 
-/* The output's tile holds its delta. Full layers add to `gradient`, unless it is NULL; all else
+/* The output's tile holds its delta. Full layers add to `gradient`, unless it is nullptr; all else
  * adds to the schedule's sums. */
 UNROLLED void backward(const rr_schedule *s, const float *parameters, const int V,
                        const activation kind, float *gradient) {
     const int last = s->graph->layers - 1;
-    cursor at = {s->outlets, s->lanes, gradient ? s->sums : NULL};
+    cursor at = {s->outlets, s->lanes, gradient ? s->sums : nullptr};
     add_to_lane(&at, sum_tile((const vec *)(s->tiles + s->layers[last].at), V));
     for (int l = last - 1; l >= 0; l--) {
         const rr_layer after = s->layers[l + 1];

@@ -14,7 +14,7 @@ typedef struct {
 UNROLLED void multiply_rows(const matrix *m, int row, const int R, ptrdiff_t V, const vec *in,
                             vec *out) {
     for (ptrdiff_t v = 0; v < V; v += 2) {
-        vec sum[6][2] = {0};
+        vec sum[6][2] = {};
         const real *w = m->at + row * m->row_step;
         const vec *x = in + v;
         _Pragma("GCC unroll 2") for (int k = 0; k < m->columns; k++, w += m->column_step, x += V) {

@@ -24,7 +24,7 @@ UNROLLED vec pass_tile(const rr_schedule *s, const float *parameters, const rr_t
     forward(s, parameters, V, kind);
     if (out->activity) copy_tiles(s, out->activity + done, out->stride);
 
-    vec *output = (vec *)(s->tiles + s->layers[s->graph->layers - 1].at), squares = {0};
+    vec *output = (vec *)(s->tiles + s->layers[s->graph->layers - 1].at), squares = {};
     for (int v = 0; v < V; v++) {
         const mask counted = lanes_below(count - v * LANES);
         const vec error = where(counted, output[v] - ((const loose_vec *)(table->y + row))[v]);
@@ -71,8 +71,8 @@ VARIANT(rounded_8, 8, ROUNDED)
 
 double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_table *table,
                         size_t first, size_t count, const rr_pass_output *output) {
-    static __typeof__(relu_2) *const variants[2][3] = {{relu_2, relu_4, relu_8},
-                                                       {rounded_2, rounded_4, rounded_8}};
+    static typeof(relu_2) *const variants[2][3] = {{relu_2, relu_4, relu_8},
+                                                   {rounded_2, rounded_4, rounded_8}};
     const unsigned mode = flush_subnormals();
     const size_t tile = (size_t)s->vectors * LANES, total = (size_t)rr_graph_parameters(s->graph);
     if (output->gradient && (size_t)s->sum_count < total)

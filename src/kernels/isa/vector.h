@@ -12,7 +12,7 @@
 #define JOIN(a, b) JOIN_(a, b)
 #define PER_ISA(name) JOIN(name##_, RR_ISA)
 /* Called with constant sizes, so that loops unroll and sums stay in registers. */
-#define UNROLLED static inline __attribute__((always_inline))
+#define UNROLLED [[gnu::always_inline]] static inline
 #ifdef __clang__
 /* Given a count, Clang unrolls before it inlines, and the sums end up in memory. */
 #define UNROLL _Pragma("clang loop unroll(full)")
@@ -39,7 +39,7 @@ typedef real_bits mask __attribute__((vector_size(RR_VECTOR_BYTES)));
 typedef real quad __attribute__((vector_size(4 * sizeof(real)), may_alias, aligned(4)));
 
 UNROLLED vec splat(real value) {
-    return value - (vec){0};
+    return value - (vec){};
 }
 
 UNROLLED vec where(mask condition, vec value) {
@@ -148,7 +148,7 @@ UNROLLED unsigned flush_subnormals(void) {
 #endif
 }
 
-UNROLLED void restore_subnormals(__attribute__((unused)) unsigned mode) {
+UNROLLED void restore_subnormals([[maybe_unused]] unsigned mode) {
 #ifdef __x86_64__
     _mm_setcsr(mode);
 #endif
