@@ -18,6 +18,7 @@ typedef struct {
 } tally;
 
 static const rr_row *end_of(const rr_preview *view) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): a preview always has its array. */
     return view->rows + view->count;
 }
 

@@ -44,8 +44,9 @@ static size_t usual_width(const rr_preview *view, rr_arena *arena) {
         size_t weight = 1;
         for (size_t j = 0; j < row->count; j++)
             if (row->kinds[j] >= RR_CELL_INTEGER) weight = 4;
-        if (row->count && !row->remark && (votes[row->count] += weight) >= votes[width])
-            width = row->count;
+        if (!row->count || row->remark) continue;
+        votes[row->count] += weight;
+        if (votes[row->count] >= votes[width]) width = row->count;
     }
     return width;
 }

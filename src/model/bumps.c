@@ -225,6 +225,7 @@ rr_bump_sizes rr_bumps_sizes(int inputs, double beta, int levels) {
     const int k = (int)ceil(beta) - 1;
     double total[MAX_ORDER], square = 0;
     const double lipschitz = bound_derivatives(&phi, inputs, k, total);
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): beta is positive. */
     double norm = bound_seminorm(2 * total[k], lipschitz, beta - k, levels);
     for (int m = 0; m <= k; m++) norm += total[m] * geometric_sum(m - beta, levels);
     for (int i = 0; i < NODES; i++) {

@@ -35,7 +35,7 @@ rr_status rr_tokenise(const char *text, int inputs, rr_tokens *tokens, rr_error 
 
 void rr_tokens_add(rr_tokens *tokens, rr_token token);
 /* Whether the token is one of the space-separated symbols. */
-bool rr_token_among(const rr_token *token, const char *symbols);
+bool rr_token_among(const rr_token *token, const char *list);
 /* Replaces each "..." by the terms that it stands for. */
 rr_status rr_tokens_expand_dots(rr_tokens *tokens, rr_error *err);
 

@@ -15,7 +15,12 @@ enum {
 };
 
 /* The kinds of file. They are bits, since each column names the kinds that have it. */
-typedef enum { RR_SWEEP_FILE = 1, RR_CONSTRUCT_FILE = 2, RR_TABLE_FILE = 4 } rr_kind;
+typedef enum {
+    RR_NO_FILE = 0,
+    RR_SWEEP_FILE = 1,
+    RR_CONSTRUCT_FILE = 2,
+    RR_TABLE_FILE = 4
+} rr_kind;
 
 /* The values of the coded columns: add at the end, here and to the meanings below. */
 typedef enum { RR_FIT_PENDING, RR_FIT_DONE, RR_FIT_FAILED } rr_fit_status;

@@ -41,6 +41,7 @@ rr_size rr_join_components(const rr_composition *g, const rr_unit_layer *layers,
                            const rr_size *components) {
     const int last = g->layers - 1;
     double errors[RR_MAX_LAYERS] = {};
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): there is a layer. */
     rr_size size = components[last];
     for (int i = 0; i < last; i++) {
         size.depth += components[i].depth + CLAMP_DEPTH;

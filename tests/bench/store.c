@@ -68,9 +68,9 @@ int main(int argc, char **argv) {
         fputs("usage: bench_store NEW_FILE.h5 [FITS [REPLICATES [NONZEROS]]]\n", stderr);
         return RR_BAD_INPUT;
     }
-    const double wanted = argc > 2 ? atof(argv[2]) : 1e6;
-    const size_t replicates = argc > 3 ? (size_t)atof(argv[3]) : 100;
-    const int nonzeros = argc > 4 ? (int)atof(argv[4]) : 20;
+    const double wanted = argc > 2 ? strtod(argv[2], nullptr) : 1e6;
+    const size_t replicates = argc > 3 ? (size_t)strtod(argv[3], nullptr) : 100;
+    const int nonzeros = argc > 4 ? (int)strtod(argv[4], nullptr) : 20;
     const shape grid = {(size_t)ceil(wanted / (double)(replicates * SIZES)), replicates};
     const size_t fits = grid.curves * SIZES * replicates, singles = RR_MIN(fits / 2, SINGLES);
     rr_network net = rr_network_create(1, 2);

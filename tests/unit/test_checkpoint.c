@@ -47,9 +47,15 @@ static void serves_only_the_fit_that_saved_it(void **) {
     assert_false(loads(KEY, FIT + 1, RANKS));
 }
 
-static void ignores_a_changed_or_shortened_file(void **) {
-    FILE *file = fopen(FILE_NAME, "r+b");
+static FILE *open_file(const char *name, const char *mode) {
+    FILE *file = fopen(name, mode);
     assert_non_null(file);
+    if (!file) unreachable();
+    return file;
+}
+
+static void ignores_a_changed_or_shortened_file(void **) {
+    FILE *file = open_file(FILE_NAME, "r+b");
     fputc('T', file);
     fclose(file);
     assert_false(loads(KEY, FIT, RANKS));
@@ -61,8 +67,7 @@ static void ignores_a_changed_or_shortened_file(void **) {
 }
 
 static void survives_a_save_that_was_cut_off(void **) {
-    FILE *file = fopen("out.h5.checkpoints/12.state.tmp", "wb");
-    assert_non_null(file);
+    FILE *file = open_file("out.h5.checkpoints/12.state.tmp", "wb");
     fputs("half of a new", file);
     fclose(file);
     assert_true(loads(KEY, FIT, RANKS));

@@ -67,6 +67,7 @@ static void waves_evaluate(void *context, size_t count, const double *x, double 
         memcpy(in, x + point * c->function.shape.d[0], c->function.shape.d[0] * sizeof *x);
         for (int i = 0; i < c->function.shape.layers; i++) {
             for (int j = 0; j < rr_function_components(&c->function, i); j++) {
+                /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): at most 3 layers. */
                 const wave *w = &c->waves[i][j];
                 for (int k = 0; k < w->inputs; k++) own[k] = in[w->reads[k]];
                 out[j] = wave_at(w, own, nullptr);

@@ -71,7 +71,7 @@ VARIANT(rounded_8, 8, ROUNDED)
 
 double PER_ISA(rr_pass)(const rr_schedule *s, const float *parameters, const rr_table *table,
                         size_t first, size_t count, const rr_pass_output *output) {
-    static typeof(relu_2) *const variants[2][3] = {{relu_2, relu_4, relu_8},
+    static const typeof(&relu_2) variants[2][3] = {{relu_2, relu_4, relu_8},
                                                    {rounded_2, rounded_4, rounded_8}};
     const unsigned mode = flush_subnormals();
     const size_t tile = (size_t)s->vectors * LANES, total = (size_t)rr_graph_parameters(s->graph);
