@@ -2,8 +2,8 @@ cmake_minimum_required(VERSION 4.4)
 project(relurate VERSION 0.1.1 LANGUAGES C
         DESCRIPTION "Least squares over sparse ReLU networks, for simulation studies")
 
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16
-   OR CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22)
+if((CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+   OR (CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22))
   message(FATAL_ERROR "relurate needs GCC 16 or Clang 22, but ${CMAKE_C_COMPILER} is version "
     "${CMAKE_C_COMPILER_VERSION}. Name another with CC=, and configure with --fresh.")
 endif()
